@@ -1,0 +1,41 @@
+#include "engine/backends/backend.h"
+
+#include <chrono>
+
+#include "engine/backends/cpu/cpu_backend.h"
+#include "engine/backends/eigen/eigen_backend.h"
+#include "engine/backends/naive_backend.h"
+
+namespace matlens {
+namespace {
+
+class HostExecution : public Execution {
+ public:
+  HostExecution(std::string route, std::function<void()> compute)
+      : route_(std::move(route)), compute_(std::move(compute)) {}
+
+  Result<double> time(Index calls) override {
+    const auto start = std::chrono::steady_clock::now();
+    for (Index call = 0; call < calls; ++call) compute_();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  }
+
+  Result<RunNotes> finish() override { return RunNotes{.route = route_}; }
+
+ private:
+  std::string route_;
+  std::function<void()> compute_;
+};
+
+}  // namespace
+
+std::span<const Backend> builtInBackends() {
+  static const std::array backends{cpuBackend(), eigenBackend(), naiveBackend()};
+  return backends;
+}
+
+std::unique_ptr<Execution> hostExecution(std::string route, std::function<void()> compute) {
+  return std::make_unique<HostExecution>(std::move(route), std::move(compute));
+}
+
+}  // namespace matlens

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "engine/backends/options.h"
+#include "engine/plan/plan.h"
+#include "engine/problem/operands.h"
+#include "engine/verify/rule.h"
+
+namespace matlens {
+
+/// Everything a back end needs. It outlives the Execution made from it.
+struct Job {
+  Problem problem;
+  Plan plan;
+  Operands operands;
+  Tensor out;
+  RunOptions options;  ///< With `threads` settled.
+  Progress* progress = nullptr;
+};
+
+struct Transfers {
+  double uploadSeconds = 0;
+  double downloadSeconds = 0;
+};
+
+struct RunNotes {
+  std::string route;  ///< How the product was computed, in a sentence.
+  Arithmetic arithmetic;
+  std::optional<Transfers> transfers;
+};
+
+/// A product made ready to run. Preparing it may look at shapes, but never at values.
+class Execution {
+ public:
+  virtual ~Execution() = default;
+
+  /// Computes the product `calls` times and returns the seconds that took.
+  virtual Result<double> time(Index calls) = 0;
+  /// Leaves the product in Job::out.
+  virtual Result<RunNotes> finish() = 0;
+};
+
+struct Backend {
+  std::string name;   ///< "cpu"
+  std::string title;  ///< "CPU, tuned"
+  /// What it would run on, or why it cannot run.
+  std::function<Result<std::string>(const RunOptions&)> probe;
+  std::function<Result<std::unique_ptr<Execution>>(const Job&)> prepare;
+};
+
+std::span<const Backend> builtInBackends();
+
+/// An Execution that times a function on this processor.
+std::unique_ptr<Execution> hostExecution(std::string route, std::function<void()> compute);
+
+}  // namespace matlens

@@ -1,0 +1,32 @@
+#include "engine/backends/kernel_call.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/core/text.h"
+#include "engine/platform/processor.h"
+
+namespace matlens {
+
+KernelCall KernelCall::of(const Job& job) {
+  return {job.problem.dtype,
+          job.operands.a.data(),
+          job.operands.b.data(),
+          job.problem.readsAddend() ? job.operands.addend.data() : nullptr,
+          job.out.data(),
+          job.problem.alpha,
+          job.problem.beta,
+          job.progress};
+}
+
+Result<std::string> chooseInstructions(const RunOptions& options) {
+  const std::vector<std::string> levels = instructionLevels();
+  const std::string wanted = lowerCase(options.instructions);
+  if (wanted.empty()) return levels.front();
+  if (std::ranges::count(levels, wanted) > 0) return wanted;
+  return fail(ErrorCode::Unavailable, "This processor does not run '{}'. It runs: {}.", wanted,
+              fmt::join(levels, ", "));
+}
+
+}  // namespace matlens

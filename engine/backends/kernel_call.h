@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+
+#include "engine/backends/backend.h"
+
+// What the two CPU back ends hand to their kernel modules, one module per instruction level.
+namespace matlens {
+
+struct KernelCall {
+  DType dtype;
+  const std::byte* a;
+  const std::byte* b;
+  const std::byte* addend;  ///< Null if it is not read.
+  std::byte* out;
+  Value alpha, beta;
+  const Progress* progress;
+
+  static KernelCall of(const Job& job);
+  bool scales() const { return alpha != 1.0 || addend != nullptr; }
+};
+
+/// Gives each of `threads` one stretch of [0, count), the same one on every call so that its data
+/// stays in that core's cache. With one thread, OpenMP is not entered at all.
+template <class Work>
+void shareEvenly(Index count, int threads, const Work& work) {
+  if (threads == 1) return work(0, 0, count);
+  const auto start = [&](int thread) { return count / threads * thread + std::min<Index>(thread, count % threads); };
+#pragma omp parallel for num_threads(threads) schedule(static)
+  for (int thread = 0; thread < threads; ++thread) work(thread, start(thread), start(thread + 1));
+}
+
+/// The level that the options force, or else this processor's best.
+Result<std::string> chooseInstructions(const RunOptions& options);
+
+}  // namespace matlens

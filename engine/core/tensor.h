@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "engine/core/dtype.h"
+
+namespace matlens {
+
+/// Row-major elements. Copies share the memory.
+class Tensor {
+ public:
+  Tensor() = default;
+  Tensor(DType type, Shape shape, std::shared_ptr<std::byte> memory);
+
+  /// The elements are not initialised.
+  static Result<Tensor> allocate(DType type, const Shape& shape);
+
+  DType dtype() const { return dtype_; }
+  const Shape& shape() const { return shape_; }
+  Index size() const { return size_; }
+  Index bytes() const { return size_ * traits(dtype_).bytes; }
+  std::byte* data() const { return memory_.get(); }
+
+  Value at(Index index) const;
+  void set(Index index, Value value) const { write(index, {&value, 1}); }
+
+  /// Widens `count` elements, `stride` apart. A complex element fills two doubles.
+  void read(Index first, Index stride, Index count, double* parts) const;
+  /// Rounds values into consecutive elements.
+  void write(Index first, std::span<const Value> values) const;
+
+ private:
+  DType dtype_ = DType::F32;
+  Shape shape_;
+  Index size_ = 0;
+  std::shared_ptr<std::byte> memory_;
+};
+
+}  // namespace matlens

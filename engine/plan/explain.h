@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/plan/plan.h"
+
+// A plan in words.
+namespace matlens {
+
+std::vector<Step> explainSteps(const Problem& problem, const std::vector<AlignedAxis>& axes,
+                               const Result<Plan>& plan);
+
+std::string_view nameOf(AxisRole role);
+
+/// "24", "1 → 8" for an axis that stretches, or "(1)" for one that the tensor does not have.
+std::string sizeLabel(const AlignedAxis& axis, const AxisCell& cell);
+
+/// "ᵀ", "ᴴ" or nothing.
+std::string_view opMark(const Operand& operand);
+
+/// "[2, 3, 24] × [24, 4] → [2, 3, 16]"
+std::string headline(const Problem& problem, const Result<Plan>& plan);
+
+/// "4 heads · 8 products of 3×6 by 6×4 · 1,152 FLOP · float32"
+std::string summary(const Problem& problem, const Plan& plan);
+
+}  // namespace matlens

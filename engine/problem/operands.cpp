@@ -1,0 +1,43 @@
+#include "engine/problem/operands.h"
+
+namespace matlens {
+namespace {
+
+Result<Tensor> load(const Problem& problem, Role role, const char* name, int threads,
+                    Progress& progress) {
+  const Operand& operand = problem.operand(role);
+  progress.begin(fmt::format("{} {}", operand.file ? "Reading" : "Generating", name));
+  if (operand.file) return loadTensor(*operand.file, problem.dtype, progress);
+
+  MATLENS_TRY(Tensor tensor, Tensor::allocate(problem.dtype, operand.shape));
+  const Generator generator(problem, role);
+  MATLENS_CHECK(forEachRange(tensor.size(), 4096, threads, progress, [&](Index begin, Index end) {
+    std::vector<Value> values(end - begin);
+    for (Index i = begin; i < end; ++i) values[i - begin] = generator.at(i);
+    tensor.write(begin, values);
+  }));
+  return tensor;
+}
+
+}  // namespace
+
+Result<Operands> loadOperands(const Problem& problem, int threads, Progress& progress) {
+  Operands operands;
+  MATLENS_TRY(operands.a, inField("a", load(problem, Role::A, "A", threads, progress)));
+  MATLENS_TRY(operands.b, inField("b", load(problem, Role::B, "B", threads, progress)));
+  if (problem.readsAddend()) {
+    MATLENS_TRY(operands.addend, inField("addend", load(problem, Role::Addend, "C", threads, progress)));
+  }
+  return operands;
+}
+
+LazyOperand::LazyOperand(const Problem& problem, Role role)
+    : dtype_(problem.dtype), generator_(problem, role) {
+  if (const auto& file = problem.operand(role).file) file_ = std::make_shared<ElementReader>(*file);
+}
+
+Value LazyOperand::at(Index index) const {
+  return roundTo(dtype_, file_ ? file_->at(index) : generator_.at(index));
+}
+
+}  // namespace matlens

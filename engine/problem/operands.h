@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/problem/generator.h"
+
+namespace matlens {
+
+/// The values of a problem in memory, in the problem's type.
+struct Operands {
+  Tensor a;
+  Tensor b;
+  Tensor addend;  ///< Left empty unless the problem reads it.
+};
+
+Result<Operands> loadOperands(const Problem& problem, int threads, Progress& progress);
+
+/// The same values one at a time, without allocating the tensor.
+class LazyOperand {
+ public:
+  LazyOperand(const Problem& problem, Role role);
+
+  /// As stored: not conjugated.
+  Value at(Index index) const;
+
+ private:
+  DType dtype_;
+  Generator generator_;
+  std::shared_ptr<ElementReader> file_;
+};
+
+}  // namespace matlens

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "engine/problem/problem.h"
+
+namespace matlens {
+
+/// A problem as it was typed: what the form edits, the command line fills in and documents store.
+/// An empty field takes its default.
+struct ProblemText {
+  std::string a, b, addend;
+  std::string heads, kvHeads, split;
+  std::string alpha, beta;
+  std::string dtype, fill, seed;
+  std::string dimensions;  ///< "B=8, T=128"
+  bool transposeA = false, transposeB = false;
+  bool adjointA = false, adjointB = false;
+
+  bool operator==(const ProblemText&) const = default;
+};
+
+/// One field of ProblemText. Its name is the option, the JSON key and Error::field.
+template <class T>
+struct Field {
+  std::string_view name;
+  T ProblemText::*member;
+  std::string_view help;
+};
+
+inline constexpr std::array<Field<std::string>, 12> textFields{{
+    {"a", &ProblemText::a, "The left operand: a shape such as 8,128,768, or a .npy file"},
+    {"b", &ProblemText::b, "The right operand"},
+    {"heads", &ProblemText::heads, "Split the summed axis of A into this many heads (1)"},
+    {"kv-heads", &ProblemText::kvHeads, "Slices of B that the heads share (one each)"},
+    {"split", &ProblemText::split, "Cut B by rows or columns (inferred)"},
+    {"alpha", &ProblemText::alpha, "Out = alpha·A·B + beta·C (1)"},
+    {"beta", &ProblemText::beta, "The factor of C; with 0, C is not read (1)"},
+    {"addend", &ProblemText::addend, "C: a shape or a file that broadcasts to Out"},
+    {"dtype", &ProblemText::dtype, "f32, f64, f16, bf16, c64 or c128 (that of the files, or f32)"},
+    {"fill", &ProblemText::fill, "normal, uniform, integers, ones, arange or identity (normal)"},
+    {"seed", &ProblemText::seed, "The seed of generated data (0)"},
+    {"dim", &ProblemText::dimensions, "The size of a named axis, as in B=8; may repeat"},
+}};
+
+inline constexpr std::array<Field<bool>, 4> flagFields{{
+    {"transpose-a", &ProblemText::transposeA, "Swap the last two axes of A"},
+    {"transpose-b", &ProblemText::transposeB, "Swap the last two axes of B"},
+    {"adjoint-a", &ProblemText::adjointA, "Transpose and conjugate A"},
+    {"adjoint-b", &ProblemText::adjointB, "Transpose and conjugate B"},
+}};
+
+/// Reads every field, and the header of every file. It does not check that the shapes multiply.
+Result<Problem> parseProblem(const ProblemText& text);
+
+/// Whether an operand's text names a file rather than a shape.
+bool namesFile(std::string_view operand);
+
+/// The same problem with absolute paths, so that it opens from any folder.
+ProblemText withAbsolutePaths(ProblemText text);
+
+/// The arguments that give this problem, quoted for a POSIX shell.
+std::string toArguments(const ProblemText& text);
+
+}  // namespace matlens

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/problem/problem_text.h"
+#include "engine/run/timing.h"
+#include "engine/verify/verdict.h"
+
+namespace matlens {
+
+struct Run {
+  std::string backend;
+  std::string title;
+  std::string device;
+  std::string route;
+  Timing timing;
+  std::optional<Transfers> transfers;
+  std::optional<Verdict> verdict;
+};
+
+struct SkippedBackend {
+  std::string backend;
+  std::string title;
+  std::string reason;
+};
+
+/// The findings of one run, without its tensors: what tables show and files store.
+struct Report {
+  ProblemText text;
+  /// Recorded as well, so that the report opens where the operands' files are absent.
+  Shape shapeA, shapeB, shapeAddend;
+  DType dtype = DType::F32;
+  Shape shape;
+  double flop = 0;
+  double bytes = 0;
+
+  std::string processor;
+  int threads = 1;
+  std::string command;  ///< Repeats the run.
+
+  std::vector<Run> runs;
+  std::vector<SkippedBackend> skipped;
+
+  bool allPass() const;
+  /// How many times faster than the naive reference, if that was run.
+  std::optional<double> speedUp(const Run& run) const;
+};
+
+}  // namespace matlens

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/report/report.h"
+
+namespace matlens {
+
+/// The results for people to read, the same in the window and the terminal.
+struct ResultsTable {
+  enum Column { Name, Median, Minimum, Spread, Gflops, Gbps, SpeedUp, LargestError, Share, Grade, ColumnCount };
+  using Row = std::array<std::string, ColumnCount>;
+
+  static Row headings();
+  static Row row(const Report& report, const Run& run);
+};
+
+/// The route, the number of samples and any transfers, in sentences.
+std::string describeMethod(const Run& run);
+/// The verdict's message and its diagnoses.
+std::string describeVerdict(const Verdict& verdict);
+
+/// A line each for the largest absolute, relative and ULP error and share, with where it is.
+std::vector<std::string> describeErrors(const Verdict& verdict, const Shape& shape);
+
+/// One row per run, with unrounded numbers.
+std::string toCsv(const Report& report);
+
+}  // namespace matlens

@@ -1,0 +1,145 @@
+#include "engine/run/runner.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "engine/core/text.h"
+#include "engine/platform/memory.h"
+#include "engine/platform/processor.h"
+
+namespace matlens {
+namespace {
+
+constexpr double workingBytes = 64e6;
+
+struct Choice {
+  const Backend* backend;
+  std::string device;
+  bool required;
+};
+
+/// Probes before anything is allocated, so that a missing back end is reported at once.
+Result<std::vector<Choice>> chooseBackends(const RunOptions& options, std::span<const Backend> backends, Report& report) {
+  std::vector<Choice> chosen;
+  std::vector<std::string> seen;
+  for (const auto* names : {&options.backends, &options.optionalBackends}) {
+    for (const std::string& name : *names) {
+      const auto backend = std::ranges::find(backends, name, &Backend::name);
+      if (backend == backends.end()) return fail(ErrorCode::BadArgument, "'{}' is not a back end.", name);
+      if (std::ranges::count(seen, name) > 0) continue;
+      seen.push_back(name);
+      const bool required = names == &options.backends;
+      const Result<std::string> device = backend->probe(options);
+      if (device) {
+        chosen.push_back({&*backend, *device, required});
+      } else if (required) {
+        return fail(ErrorCode::Unavailable, "{} is not available. {}", name, device.error().message);
+      } else {
+        report.skipped.push_back({name, backend->title, device.error().message});
+      }
+    }
+  }
+  return chosen;
+}
+
+Result<void> runBackend(const Choice& choice, Job job, Results& results) {
+  Progress& progress = *job.progress;
+  progress.begin("Running " + choice.backend->title);
+  MATLENS_TRY(job.out, Tensor::allocate(job.problem.dtype, job.plan.shape));
+  // All ones is NaN in every type, so an element that is never written cannot pass.
+  MATLENS_CHECK(forEachRange(job.out.bytes(), 1 << 22, job.options.threads, progress, [&](Index begin, Index end) {
+    std::memset(job.out.data() + begin, 0xff, end - begin);
+  }));
+  MATLENS_TRY(const auto execution, choice.backend->prepare(job));
+  MATLENS_TRY(Timing timing, measure(*execution, job.options.repeats, progress));
+  MATLENS_TRY(const RunNotes notes, execution->finish());
+  results.report.runs.push_back({choice.backend->name, choice.backend->title, choice.device, notes.route,
+                                 std::move(timing), notes.transfers, std::nullopt});
+  results.outputs.push_back({job.out, notes.arithmetic});
+  return {};
+}
+
+Result<void> verifyRuns(const Job& job, Results& results) {
+  Reference reference(job.problem, job.operands);
+  if (job.options.keepErrorMaps) results.maps.emplace();
+  MATLENS_TRY(auto verdicts, verify(reference, results.outputs, job.options.threads, *job.progress,
+                                    results.maps ? &*results.maps : nullptr));
+  for (size_t i = 0; i < verdicts.size(); ++i) results.report.runs[i].verdict = std::move(verdicts[i]);
+  if (results.maps) results.inspector.emplace(std::move(reference));
+  return {};
+}
+
+std::string commandFor(const Report& report, const RunOptions& options) {
+  std::string line = "matlens-cli run " + toArguments(report.text);
+  for (const Run& run : report.runs) line += " --backend " + run.backend;
+  line += fmt::format(" --threads {}", options.threads);
+  if (options.repeats > 0) line += fmt::format(" --repeat {}", options.repeats);
+  if (!options.verify) line += " --no-verify";
+  if (!options.instructions.empty()) line += " --instructions " + options.instructions;
+  const auto& [device, math, coldCache] = options.gpu;
+  if (device != 0) line += fmt::format(" --gpu {}", device);
+  if (math != GpuMath::Full) line += fmt::format(" --gpu-math {}", gpuMathNames[static_cast<size_t>(math)]);
+  return line + (coldCache ? " --cold-cache" : "");
+}
+
+}  // namespace
+
+Result<void> checkMemory(const Problem& problem, const Plan& plan, Index outputs, bool errorMaps, double available) {
+  const auto bytesOf = [&](const Shape& shape) {
+    return static_cast<double>(elementCount(shape) * traits(problem.dtype).bytes);
+  };
+  const double out = bytesOf(plan.shape);
+  const double maps = errorMaps ? ErrorMaps::bytes(problem.dtype, elementCount(plan.shape), outputs) : 0;
+  const double needed = plan.bytes + out * static_cast<double>(outputs - 1) + maps + workingBytes;
+  if (needed <= available) return {};
+
+  std::vector<std::string> parts{"A " + formatBytes(bytesOf(problem.a.shape)), "B " + formatBytes(bytesOf(problem.b.shape))};
+  if (problem.readsAddend()) parts.push_back("C " + formatBytes(bytesOf(problem.addend->shape)));
+  parts.push_back("Out " + formatBytes(out) + (outputs > 1 ? fmt::format(" for each of {} back ends", outputs) : ""));
+  if (errorMaps) parts.push_back("the reference " + formatBytes(maps));
+  return fail(ErrorCode::Limit, "This run needs {} of memory ({}), but {} is available.", formatBytes(needed),
+              fmt::join(parts, ", "), formatBytes(available));
+}
+
+Result<Results> runProblem(const ProblemText& text, RunOptions options, Progress& progress,
+                           std::span<const Backend> backends) {
+  if (options.threads == 0) options.threads = defaultThreads();
+  Job job{.options = options, .progress = &progress};
+  MATLENS_TRY(job.problem, parseProblem(text));
+  MATLENS_TRY(job.plan, infer(job.problem).plan);
+
+  Results results;
+  Report& report = results.report = {.text = withAbsolutePaths(text),
+                                     .shapeA = job.problem.a.shape,
+                                     .shapeB = job.problem.b.shape,
+                                     .shapeAddend = job.problem.addend.value_or(Operand()).shape,
+                                     .dtype = job.problem.dtype,
+                                     .shape = job.plan.shape,
+                                     .flop = job.plan.flop,
+                                     .bytes = job.plan.bytes,
+                                     .processor = processorName(),
+                                     .threads = options.threads};
+  MATLENS_TRY(const auto chosen, inField("backend", chooseBackends(options, backends, report)));
+  if (!chosen.empty()) {
+    MATLENS_CHECK(checkMemory(job.problem, job.plan, std::ssize(chosen), options.verify && options.keepErrorMaps,
+                              availableMemory()));
+    MATLENS_TRY(job.operands, loadOperands(job.problem, options.threads, progress));
+  }
+  for (const Choice& choice : chosen) {
+    const Result<void> ran = runBackend(choice, job, results);
+    if (ran) continue;
+    if (choice.required || ran.error().code != ErrorCode::Unavailable) return Failure(ran.error());
+    report.skipped.push_back({choice.backend->name, choice.backend->title, ran.error().message});
+  }
+  if (report.runs.empty()) {
+    return fail(ErrorCode::Unavailable, "No back end can run. {}",
+                report.skipped.empty() ? "Choose at least one." : report.skipped[0].reason);
+  }
+  if (options.verify) MATLENS_CHECK(verifyRuns(job, results));
+  report.command = commandFor(report, options);
+  return results;
+}
+
+}  // namespace matlens

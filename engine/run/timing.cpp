@@ -1,0 +1,70 @@
+#include "engine/run/timing.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+namespace matlens {
+namespace {
+
+constexpr double warmUpSeconds = 0.02;     // Caches, thread pools and clock speed settle.
+constexpr double sampleSeconds = 50e-6;    // A thousand times the cost of reading the clock.
+constexpr double budgetSeconds = 0.15;
+constexpr double slowCallSeconds = 2;      // Warming up is lost in a call this long.
+constexpr Index mostCallsPerSample = 4096;
+constexpr size_t mostSamples = 200;
+
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace
+
+double Timing::quantile(double fraction) const {
+  if (samples.empty()) return 0;
+  std::vector<double> sorted = samples;
+  std::ranges::sort(sorted);
+  const double position = fraction * static_cast<double>(sorted.size() - 1);
+  const auto below = static_cast<size_t>(position);
+  return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], position - static_cast<double>(below));
+}
+
+double Timing::spread() const { return median() > 0 ? (quantile(0.75) - quantile(0.25)) / median() : 0; }
+
+double Timing::billionsPerSecond(double amount) const { return median() > 0 ? amount / median() / 1e9 : 0; }
+
+Result<Timing> measure(Execution& execution, int repeats, Progress& progress) {
+  Timing timing;
+  const auto sample = [&]() -> Result<double> {
+    MATLENS_TRY(const double seconds, execution.time(timing.callsPerSample));
+    MATLENS_CHECK(progress.check());
+    return seconds;
+  };
+
+  const Stopwatch warmUp;
+  MATLENS_TRY(double seconds, sample());
+  if (repeats == 0 && seconds > slowCallSeconds) return Timing{{seconds}};
+  const auto isTooShort = [&] { return seconds < sampleSeconds && timing.callsPerSample < mostCallsPerSample; };
+  while (isTooShort() || warmUp.seconds() < warmUpSeconds) {
+    if (isTooShort()) timing.callsPerSample *= 2;
+    MATLENS_TRY(seconds, sample());
+  }
+
+  const double fewest = seconds > budgetSeconds ? 3 : 7;
+  const Stopwatch elapsed;
+  for (double done = 0; done < 1; progress.setFraction(done)) {
+    MATLENS_TRY(seconds, sample());
+    timing.samples.push_back(seconds / static_cast<double>(timing.callsPerSample));
+    const auto taken = static_cast<double>(timing.samples.size());
+    done = repeats > 0 ? taken / repeats
+                       : std::max(taken / mostSamples, std::min(taken / fewest, elapsed.seconds() / budgetSeconds));
+  }
+  return timing;
+}
+
+}  // namespace matlens

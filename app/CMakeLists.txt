@@ -1,0 +1,15 @@
+find_package(CLI11 2.1 REQUIRED)
+
+add_library(matlens_arguments STATIC arguments.cpp)
+target_link_libraries(matlens_arguments PUBLIC matlens::engine PRIVATE CLI11::CLI11)
+target_compile_definitions(matlens_arguments PRIVATE MATLENS_VERSION="${PROJECT_VERSION}")
+
+add_executable(matlens-cli cli_main.cpp commands.cpp terminal.cpp)
+target_link_libraries(matlens-cli PRIVATE matlens_arguments)
+add_dependencies(matlens-cli matlens_modules)
+
+if(MATLENS_WINDOW)
+  add_executable(matlens window_main.cpp)
+  target_link_libraries(matlens PRIVATE matlens_arguments matlens_ui)
+  add_dependencies(matlens matlens_modules)
+endif()

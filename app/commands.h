@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/arguments.h"
+#include "engine/report/json.h"
+
+namespace matlens {
+
+/// A command's answer in both forms. The caller prints one of them.
+struct Answer {
+  Json json = Json::object();
+  std::string text;
+  bool allPass = true;
+  /// A command can fail after it has found something worth printing.
+  std::optional<Error> error;
+};
+
+Answer execute(const Arguments& arguments);
+
+}  // namespace matlens

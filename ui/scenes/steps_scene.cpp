@@ -1,0 +1,43 @@
+#include "ui/scenes/steps_scene.h"
+
+#include "ui/scenes/draw.h"
+
+namespace matlens {
+namespace {
+
+constexpr double indent = 20;
+constexpr double titleHeight = 19;
+constexpr double gap = 9;
+
+}  // namespace
+
+StepsScene::StepsScene(const Inference& inference) : steps_(inference.steps), lastFails_(!inference.plan) {
+  if (lastFails_) steps_.push_back({tr("No product").toStdString(), inference.plan.error().message});
+}
+
+double StepsScene::heightFor(double width) const {
+  double height = headingHeight;
+  for (const Step& step : steps_) height += titleHeight + wrappedHeight(textFont(12), qt(step.text), width - indent) + gap;
+  return height - gap;
+}
+
+void StepsScene::paint(QPainter& painter, const QRectF& bounds) {
+  QRectF area = drawHeading(painter, bounds, tr("Steps"));
+  for (size_t i = 0; i < steps_.size(); ++i) {
+    const bool fails = lastFails_ && i + 1 == steps_.size();
+    const QRectF title(area.left(), area.top(), area.width(), titleHeight);
+    const QFont bold = textFont(13, QFont::DemiBold);
+    drawLine(painter, title, QString::number(i + 1), bold, fails ? theme().bad : theme().accent);
+    drawLine(painter, title.adjusted(indent, 0, 0, 0), qt(steps_[i].title), bold, fails ? theme().bad : theme().text);
+    const double height = drawWrapped(painter, area.adjusted(indent, titleHeight, 0, 0), qt(steps_[i].text), textFont(12), theme().muted);
+    area.setTop(area.top() + titleHeight + height + gap);
+  }
+}
+
+QString StepsScene::description() const {
+  QStringList lines;
+  for (const auto& [title, text] : steps_) lines << qt(title) + ". " + qt(text);
+  return lines.join(' ');
+}
+
+}  // namespace matlens

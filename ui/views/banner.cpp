@@ -1,0 +1,46 @@
+#include "ui/views/banner.h"
+
+#include <QPushButton>
+
+#include "ui/views/widgets.h"
+
+namespace matlens {
+
+Banner::Banner(const QString& objectName) : label_(makeLabel({})), buttons_(makeLayout<QGridLayout>(nullptr, {}, 6)) {
+  setObjectName(objectName);
+  label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  label_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  label_->setWordWrap(true);
+  auto* layout = makeLayout<QVBoxLayout>(this, {12, 8, 12, 8}, 8);
+  layout->addWidget(label_);
+  layout->addLayout(buttons_);
+  hide();
+}
+
+void Banner::showError(const QString& text) { present(text, "error"); }
+
+void Banner::showNotice(const QString& text) { present(text, "notice"); }
+
+void Banner::present(const QString& text, const char* kind) {
+  // Later, because one of the buttons may be what brought us here.
+  while (const std::unique_ptr<QLayoutItem> item{buttons_->takeAt(0)}) {
+    item->widget()->hide();
+    item->widget()->deleteLater();
+  }
+  label_->setText(text);
+  setAccessibleName(text);
+  setStyleProperty(*this, "kind", kind);
+  show();
+}
+
+void Banner::addButton(const QString& text, const std::function<void()>& action) {
+  auto* button = new QPushButton(text);
+  button->setToolTip(text);
+  button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  connect(button, &QPushButton::clicked, this, action);
+  buttons_->addWidget(button, buttons_->count() / 2, buttons_->count() % 2);
+}
+
+QString Banner::text() const { return label_->text(); }
+
+}  // namespace matlens

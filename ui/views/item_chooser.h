@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QWidget>
+
+#include "engine/core/shape.h"
+
+class QLabel;
+class QLineEdit;
+
+namespace matlens {
+
+/// Chooses a batch item by stepping or by typing its position. It hides if there is no choice.
+class ItemChooser : public QWidget {
+  Q_OBJECT
+
+ public:
+  /// Page Up and Page Down step it while the focus is within `scope`.
+  explicit ItemChooser(QWidget& scope);
+
+  /// Keeps the item if the new batch has it. Emits nothing.
+  void setBatch(const Shape& batch);
+  Index item() const { return item_; }
+  void choose(Index item);
+
+ signals:
+  void chosen(matlens::Index item);
+
+ private:
+  void readPosition();
+  void showPosition();
+
+  Shape batch_;
+  Index item_ = 0;
+  QLineEdit* position_;
+  QLabel* count_;
+};
+
+}  // namespace matlens

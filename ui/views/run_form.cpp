@@ -1,0 +1,59 @@
+#include "ui/views/run_form.h"
+
+#include <QCheckBox>
+#include <QSpinBox>
+
+#include "ui/strings.h"
+#include "ui/views/widgets.h"
+
+namespace matlens {
+namespace {
+
+QSpinBox* makeCount(const QString& name, const QString& whenZero, int most, int value) {
+  auto* box = new QSpinBox;
+  box->setAccessibleName(name);
+  box->setButtonSymbols(QAbstractSpinBox::NoButtons);
+  box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  box->setRange(0, most);
+  box->setSpecialValueText(whenZero);
+  box->setValue(value);
+  return box;
+}
+
+}  // namespace
+
+RunForm::RunForm(std::span<const Backend> backends, RunOptions options)
+    : initial_(std::move(options)),
+      threads_(makeCount(tr("Threads"), tr("all cores"), maxThreads, initial_.threads)),
+      repeats_(makeCount(tr("Samples"), tr("automatic"), maxRepeats, initial_.repeats)),
+      verify_(new QCheckBox(tr("Verify every element"))) {
+  auto* grid = makeLayout<QGridLayout>(this, {}, 0);
+  addLabelled(*grid, 0, 0, 1, tr("Threads"), threads_);
+  addLabelled(*grid, 0, 1, 1, tr("Samples"), repeats_);
+  auto* boxes = makeLayout<QVBoxLayout>(nullptr, {}, 4);
+  for (const Backend& backend : backends) {
+    auto* box = backends_.emplace_back(new QCheckBox(qt(backend.title)));
+    box->setObjectName(qt(backend.name));
+    box->setChecked(std::ranges::count(initial_.backends, backend.name) + std::ranges::count(initial_.optionalBackends, backend.name) > 0);
+    boxes->addWidget(box);
+  }
+  verify_->setChecked(initial_.verify);
+  boxes->addWidget(verify_);
+  addLabelled(*grid, 2, 0, 2, tr("Back ends"), backends_.front(), boxes);
+}
+
+RunOptions RunForm::options() const {
+  RunOptions options = initial_;
+  options.backends = options.optionalBackends = {};
+  for (const QCheckBox* box : backends_) {
+    const std::string name = box->objectName().toStdString();
+    if (box->isChecked()) options.optionalBackends.push_back(name);
+  }
+  options.threads = threads_->value();
+  options.repeats = repeats_->value();
+  options.verify = verify_->isChecked();
+  options.keepErrorMaps = true;
+  return options;
+}
+
+}  // namespace matlens

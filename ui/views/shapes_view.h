@@ -1,0 +1,40 @@
+#pragma once
+
+#include "engine/core/shape.h"
+#include "ui/views/view.h"
+
+class QLabel;
+
+namespace matlens {
+
+class Banner;
+class ItemChooser;
+
+/// Shape inference on the left, and the matrices or their clash on the right.
+class ShapesView : public View {
+  Q_OBJECT
+
+ public:
+  explicit ShapesView(Document& document);
+
+  Picture picture(double width) override;
+  SceneView* canvas() override { return product_; }
+
+ protected:
+  void rebuild() override;
+
+ private:
+  void showItem(Index item);
+  void showClash();
+
+  SceneView* alignment_;
+  SceneView* batch_;
+  SceneView* steps_;
+  SceneView* product_;
+  ItemChooser* items_;
+  QLabel* pairing_;
+  QWidget* bar_;
+  Banner* clash_;
+};
+
+}  // namespace matlens

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "ui/document/snapshot.h"
+#include "ui/views/view.h"
+
+class QComboBox;
+class QLabel;
+
+namespace matlens {
+
+class HeatMapScene;
+class ItemChooser;
+class ItemErrorsChart;
+
+/// The result beside the reference, and where and how large the errors are.
+class ValuesView : public View {
+  Q_OBJECT
+
+ public:
+  explicit ValuesView(Document& document);
+
+  Picture picture(double width) override;
+  SceneView* canvas() override { return maps_; }
+  void showRun(int run);
+  void goToWorst();
+
+ protected:
+  void rebuild() override;
+
+ private:
+  void clear();
+  void selectRun(int run);
+  void showItem(Index item);
+  void goTo(Index element, bool closeUp);
+  const Verdict& verdict() const;
+
+  SharedResults results_;
+  QLabel* placeholder_;
+  QWidget* content_;
+  QComboBox* runs_;
+  QComboBox* difference_;
+  ItemChooser* items_;
+  SceneView* maps_;
+  SceneView* histogram_;
+  SceneView* perItem_;
+  SceneView* largest_;
+  HeatMapScene* mapScene_ = nullptr;
+  ItemErrorsChart* itemChart_ = nullptr;
+};
+
+}  // namespace matlens

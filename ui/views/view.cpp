@@ -1,0 +1,32 @@
+#include "ui/views/view.h"
+
+#include "ui/views/scene_view.h"
+#include "ui/views/widgets.h"
+
+namespace matlens {
+
+void View::zoom(double factor) {
+  if (canvas() != nullptr) canvas()->zoom(factor);
+}
+
+void View::invalidate() {
+  stale_ = !isVisible();
+  if (!stale_) rebuild();
+}
+
+void View::showEvent(QShowEvent* /*event*/) {
+  if (std::exchange(stale_, false)) rebuild();
+}
+
+void View::addZoomButtons(QBoxLayout& bar) {
+  const auto add = [&](const QString& name, const QString& text, const QString& purpose, double factor) {
+    QToolButton* button = makeToolButton(name, text, purpose);
+    connect(button, &QToolButton::clicked, this, [this, factor] { zoom(factor); });
+    bar.addWidget(button);
+  };
+  add("zoomOut", "−", tr("Zoom out"), 1 / zoomStep);
+  add("zoomIn", "+", tr("Zoom in; or use the wheel, and drag to pan"), zoomStep);
+  add("zoomFit", tr("Fit"), tr("Show everything"), 0);
+}
+
+}  // namespace matlens

@@ -24,9 +24,13 @@ class Parser {
     for (const auto& [name, member, help] : textFields) {
       std::string& value = arguments.problem.*member;
       if (name == "a" || name == "b") {
-        command.add_option(name == "a" ? "A" : "B", value, std::string(help))->required(required)->type_name("");
+        command.add_option(name == "a" ? "A" : "B", value, std::string(help))
+            ->required(required)
+            ->type_name("");
       } else if (name == "dim") {
-        command.add_option("--dim", dimensions_, std::string(help))->allow_extra_args(false)->type_name("NAME=N");
+        command.add_option("--dim", dimensions_, std::string(help))
+            ->allow_extra_args(false)
+            ->type_name("NAME=N");
       } else {
         command.add_option(fmt::format("--{}", name), value, std::string(help))->type_name("X");
       }
@@ -38,11 +42,26 @@ class Parser {
 
   void addRunOptions(CLI::App& command) {
     command.add_option("--backend", backends_, "cpu, eigen, naive, cublas or all; may repeat")
-        ->allow_extra_args(false)->delimiter(',')->type_name("NAME");
+        ->allow_extra_args(false)
+        ->delimiter(',')
+        ->type_name("NAME");
     command.add_option("--threads", threads_, "CPU threads (all cores)")->type_name("N");
-    command.add_option("--repeat", repeats_, "Timed samples (enough for a steady median)")->type_name("N");
+    command.add_option("--repeat", repeats_, "Timed samples (enough for a steady median)")
+        ->type_name("N");
     command.add_flag("--no-verify", noVerify_, "Do not compare with the reference");
-    command.add_option("--instructions", arguments.run.instructions, "avx512, avx2 or portable (the best)")->type_name("NAME");
+    command
+        .add_option("--instructions", arguments.run.instructions,
+                    "avx512, avx2 or portable (the best)")
+        ->type_name("NAME");
+    command.add_option("--gpu", gpu_, "Which GPU, as `backends` numbers them (0)")->type_name("N");
+    addGpuMath(command);
+    command.add_flag("--cold-cache", arguments.run.gpu.coldCache,
+                     "Empty the GPU's cache before each timed call");
+  }
+
+  void addGpuMath(CLI::App& command) {
+    command.add_option("--gpu-math", gpuMath_, "full, or the narrower tf32 or 16-bit-sums (full)")
+        ->type_name("NAME");
   }
 
   Result<Arguments> parse(int argc, const char* const* argv) {
@@ -64,7 +83,8 @@ class Parser {
   Arguments arguments;
 
  private:
-  static Result<void> readCount(std::string_view field, const std::string& text, int lowest, int highest, int& count) {
+  static Result<void> readCount(std::string_view field, const std::string& text, int lowest,
+                                int highest, int& count) {
     if (text.empty()) return {};
     MATLENS_TRY(const Index number, inField(field, parseInteger(text, lowest, highest)));
     count = static_cast<int>(number);
@@ -76,6 +96,8 @@ class Parser {
     run.verify = !noVerify_;
     MATLENS_CHECK(readCount("threads", threads_, 1, maxThreads, run.threads));
     MATLENS_CHECK(readCount("repeat", repeats_, 1, maxRepeats, run.repeats));
+    MATLENS_CHECK(readCount("gpu", gpu_, 0, maxGpuNumber, run.gpu.device));
+    MATLENS_TRY(run.gpu.math, inField("gpu-math", parseChoice<GpuMath>(gpuMath_, gpuMathNames)));
 
     std::vector<std::string_view> names;
     for (const Backend& backend : builtInBackends()) names.push_back(backend.name);
@@ -94,7 +116,8 @@ class Parser {
   }
 
   std::vector<std::string> dimensions_, backends_;
-  std::string threads_, repeats_;
+  std::string threads_, repeats_, gpu_;
+  std::string gpuMath_{gpuMathNames[0]};
   bool noVerify_ = false;
 };
 
@@ -116,8 +139,14 @@ Result<Arguments> parseCommandLine(int argc, const char* const* argv) {
   CLI::App& run = addCommand("run", "Compute, time and verify the product");
   parser.addProblem(run, true);
   parser.addRunOptions(run);
-  run.add_option("--out", arguments.out, "Write the first back end's output to a .npy file")->type_name("FILE");
-  run.add_option("--save", arguments.save, "Write the results to a .matlens file, which the window opens")->type_name("FILE");
+  run.add_option("--out", arguments.out, "Write the first back end's output to a .npy file")
+      ->type_name("FILE");
+  run.add_option("--save", arguments.save,
+                 "Write the results to a .matlens file, which the window opens")
+      ->type_name("FILE");
+  CLI::App& calls = addCommand("calls", "Show the exact cuBLAS calls; it needs no GPU");
+  parser.addProblem(calls, true);
+  parser.addGpuMath(calls);
   addCommand("backends", "List the back ends and whether each can run here");
 
   MATLENS_TRY(Arguments parsed, parser.parse(argc, argv));
@@ -140,16 +169,20 @@ Result<Arguments> parseWindowArguments(int argc, const char* const* argv) {
   app.add_option("--theme", arguments.theme, "Instead of the system's")
       ->transform(CLI::IsMember({"light", "dark"}, CLI::ignore_case));
   app.add_option("--size", size, "Of the window, as in 1280x720")->type_name("WxH");
-  app.add_option("--screenshot", arguments.screenshot, "Write the window as .png and exit")->type_name("FILE");
-  app.add_option("--export", arguments.exports, "Write the view (.png, .svg) or the results (.csv, .json) and exit; may repeat")
-      ->allow_extra_args(false)->type_name("FILE");
+  app.add_option("--screenshot", arguments.screenshot, "Write the window as .png and exit")
+      ->type_name("FILE");
+  app.add_option("--export", arguments.exports,
+                 "Write the view (.png, .svg) or the results (.csv, .json) and exit; may repeat")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
 
   MATLENS_TRY(Arguments parsed, parser.parse(argc, argv));
   if (size.empty()) return parsed;
   Dimensions none;
   parsed.windowSize = parseShape(size, none).value_or(NamedShape()).sizes;
   if (parsed.windowSize.size() != 2 || std::ranges::max(parsed.windowSize) > 8192) {
-    return fail(ErrorCode::BadArgument, "--size takes a width and a height of up to 8192, as in 1280x720.");
+    return fail(ErrorCode::BadArgument,
+                "--size takes a width and a height of up to 8192, as in 1280x720.");
   }
   return parsed;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/terminal.h"
+#include "engine/backends/cublas/listing.h"
 #include "engine/core/text.h"
 #include "engine/io/npy.h"
 #include "engine/plan/explain.h"
@@ -31,7 +32,8 @@ std::string drawAlignment(const std::vector<AlignedAxis>& axes) {
     std::vector<std::string> row{std::string(name)};
     for (const AlignedAxis& axis : axes) {
       const auto& cell = axis.*member;
-      row.push_back(!cell ? "" : sizeLabel(axis, *cell) + (cell->note.empty() ? "" : " = " + cell->note));
+      row.push_back(
+          !cell ? "" : sizeLabel(axis, *cell) + (cell->note.empty() ? "" : " = " + cell->note));
     }
     if (std::ranges::count(row, "") < std::ssize(axes)) rows.push_back(row);
   }
@@ -59,7 +61,9 @@ Result<Planned> plan(const ProblemText& text, Answer& answer) {
 Result<void> shapeCommand(const Arguments& arguments, Answer& answer) {
   MATLENS_TRY(const Planned planned, plan(arguments.problem, answer));
   const Inference& inference = planned.inference;
-  answer.json = {{"shape", inference.plan->shape}, {"steps", Json::array()}, {"flop", inference.plan->flop},
+  answer.json = {{"shape", inference.plan->shape},
+                 {"steps", Json::array()},
+                 {"flop", inference.plan->flop},
                  {"bytes", inference.plan->bytes}};
   answer.text += drawAlignment(inference.axes) + "\n";
   for (const auto& [title, text] : inference.steps) {
@@ -94,7 +98,9 @@ std::string describeRuns(const Report& report) {
 
 Result<void> runCommand(const Arguments& arguments, Answer& answer) {
   if (!arguments.out.empty() && !lowerCase(arguments.out).ends_with(".npy")) {
-    return inField<void>("out", fail(ErrorCode::BadArgument, "The output is written as .npy, so its name must end that way."));
+    return inField<void>("out",
+                         fail(ErrorCode::BadArgument,
+                              "The output is written as .npy, so its name must end that way."));
   }
   MATLENS_CHECK(plan(arguments.problem, answer));
   Progress progress;
@@ -104,8 +110,30 @@ Result<void> runCommand(const Arguments& arguments, Answer& answer) {
   answer.text += describeRuns(results.report);
   answer.allPass = results.report.allPass();
   progress.begin("Writing");
-  if (!arguments.out.empty()) MATLENS_CHECK(inField("out", saveNpy(arguments.out, results.outputs[0].output)));
-  if (!arguments.save.empty()) MATLENS_CHECK(inField("save", writeFile(arguments.save, dump(answer.json))));
+  if (!arguments.out.empty())
+    MATLENS_CHECK(inField("out", saveNpy(arguments.out, results.outputs[0].output)));
+  if (!arguments.save.empty())
+    MATLENS_CHECK(inField("save", writeFile(arguments.save, dump(answer.json))));
+  return {};
+}
+
+Result<void> callsCommand(const Arguments& arguments, Answer& answer) {
+  MATLENS_TRY(const Planned planned, plan(arguments.problem, answer));
+  const cublas::CallPlan calls =
+      cublas::planCalls(planned.problem, *planned.inference.plan, arguments.run.gpu.math);
+  answer.json = {{"shape", planned.inference.plan->shape},
+                 {"code", cublas::listCalls(calls)},
+                 {"strategies", Json::array()}};
+  answer.text =
+      "// " + headline(planned.problem, planned.inference.plan) + "\n" + cublas::listCalls(calls);
+  for (size_t i = 0; i < calls.strategies.size(); ++i) {
+    const std::string code = cublas::listCalls(calls, i);
+    answer.json["strategies"].push_back({{"title", calls.strategies[i].title}, {"code", code}});
+    // The whole output stays one file that compiles.
+    if (i > 0)
+      answer.text += "\n#if 0  // A run on a GPU also times this, and keeps the faster.\n" +
+                     code.substr(code.find("void ")) + "#endif\n";
+  }
   return {};
 }
 
@@ -114,7 +142,8 @@ Result<void> backendsCommand(const Arguments& arguments, Answer& answer) {
   for (const Backend& backend : builtInBackends()) {
     const Result<std::string> device = backend.probe(arguments.run);
     const std::string detail = device ? *device : device.error().message;
-    answer.json["backends"].push_back({{"name", backend.name}, {"available", device.has_value()}, {"detail", detail}});
+    answer.json["backends"].push_back(
+        {{"name", backend.name}, {"available", device.has_value()}, {"detail", detail}});
     rows.push_back({backend.name, device ? "available" : "not available", detail});
   }
   answer.text = formatColumns(rows);
@@ -125,10 +154,13 @@ Result<void> backendsCommand(const Arguments& arguments, Answer& answer) {
 
 Answer execute(const Arguments& arguments) {
   using Command = Result<void> (*)(const Arguments&, Answer&);
-  const std::map<std::string, Command> commands{
-      {"shape", shapeCommand}, {"run", runCommand}, {"backends", backendsCommand}};
+  const std::map<std::string, Command> commands{{"shape", shapeCommand},
+                                                {"run", runCommand},
+                                                {"calls", callsCommand},
+                                                {"backends", backendsCommand}};
   Answer answer;
-  if (const Result<void> done = commands.at(arguments.command)(arguments, answer); !done) answer.error = done.error();
+  if (const Result<void> done = commands.at(arguments.command)(arguments, answer); !done)
+    answer.error = done.error();
   return answer;
 }
 

@@ -14,7 +14,8 @@ std::string formatColumns(const std::vector<std::vector<std::string>>& rows) {
     widths.resize(std::max(widths.size(), row.size()));
     for (size_t i = 0; i + 1 < row.size(); ++i) {
       // UTF-8 continuation bytes take no room.
-      const size_t width = std::ranges::count_if(row[i], [](char byte) { return (byte & 0xc0) != 0x80; });
+      const size_t width =
+          std::ranges::count_if(row[i], [](char byte) { return (byte & 0xc0) != 0x80; });
       widths[i] = std::max(widths[i], width + 2);
     }
   }
@@ -33,7 +34,8 @@ std::jthread showProgress(const Progress& progress) {
     std::mutex mutex;
     std::unique_lock lock(mutex);
     std::condition_variable_any wake;
-    while (!wake.wait_for(lock, stop, std::chrono::milliseconds(250), [&] { return stop.stop_requested(); })) {
+    while (!wake.wait_for(lock, stop, std::chrono::milliseconds(250),
+                          [&] { return stop.stop_requested(); })) {
       fmt::print(stderr, "\r{} {:.0f}%\x1b[K", progress.stage(), progress.fraction() * 100);
     }
     fmt::print(stderr, "\r\x1b[K");

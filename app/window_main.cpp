@@ -13,7 +13,9 @@
 namespace matlens {
 namespace {
 
-bool isHeadless(const Arguments& arguments) { return !arguments.screenshot.empty() || !arguments.exports.empty(); }
+bool isHeadless(const Arguments& arguments) {
+  return !arguments.screenshot.empty() || !arguments.exports.empty();
+}
 
 /// Without this check Qt aborts, with a message about plug-ins.
 bool hasDisplay() {
@@ -21,7 +23,9 @@ bool hasDisplay() {
                              [](const char* name) { return !qEnvironmentVariableIsEmpty(name); });
 }
 
-bool opensWork(const Arguments& arguments) { return arguments.problem.b.empty() && isSavedWork(arguments.problem.a); }
+bool opensWork(const Arguments& arguments) {
+  return arguments.problem.b.empty() && isSavedWork(arguments.problem.a);
+}
 
 WindowOptions windowOptions(const Arguments& arguments) {
   WindowOptions options{arguments.problem, arguments.run};
@@ -29,9 +33,11 @@ WindowOptions windowOptions(const Arguments& arguments) {
     options.text = isHeadless(arguments) ? firstExample() : lastProblem();
   }
   if (!arguments.choseBackends) {
-    for (const Backend& backend : builtInBackends()) options.run.optionalBackends.push_back(backend.name);
+    for (const Backend& backend : builtInBackends())
+      options.run.optionalBackends.push_back(backend.name);
   }
-  if (!arguments.theme.empty()) options.theme = arguments.theme == "dark" ? ThemeChoice::Dark : ThemeChoice::Light;
+  if (!arguments.theme.empty())
+    options.theme = arguments.theme == "dark" ? ThemeChoice::Dark : ThemeChoice::Light;
   return options;
 }
 
@@ -47,10 +53,11 @@ Result<void> runAndWait(MainWindow& window, const RunOptions& asked) {
   MATLENS_CHECK(document.snapshot()->inference.plan);
   Result<void> outcome;
   QEventLoop loop;
-  QObject::connect(&window.backgroundRun(), &BackgroundRun::finished, &loop, [&](const std::optional<Error>& error) {
-    if (error) outcome = Failure(*error);
-    loop.quit();
-  });
+  QObject::connect(&window.backgroundRun(), &BackgroundRun::finished, &loop,
+                   [&](const std::optional<Error>& error) {
+                     if (error) outcome = Failure(*error);
+                     loop.quit();
+                   });
   window.run();
   if (window.backgroundRun().isRunning()) loop.exec();
   MATLENS_CHECK(outcome);
@@ -69,7 +76,8 @@ Result<int> writeFiles(MainWindow& window, const Arguments& arguments) {
   }
   QApplication::processEvents();
   if (!arguments.screenshot.empty()) {
-    if (!lowerCase(arguments.screenshot).ends_with(".png")) return fail(ErrorCode::BadArgument, "A screenshot's name must end in .png.");
+    if (!lowerCase(arguments.screenshot).ends_with(".png"))
+      return fail(ErrorCode::BadArgument, "A screenshot's name must end in .png.");
     MATLENS_CHECK(savePng(window.grab().toImage(), qt(arguments.screenshot)));
   }
   for (const std::string& path : arguments.exports) MATLENS_CHECK(window.exportTo(qt(path)));
@@ -86,7 +94,8 @@ Result<int> start(int argc, char** argv) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("QT_LOGGING_RULES", "default.warning=false");  // That platform warns of what it lacks.
   } else if (!hasDisplay()) {
-    return fail(ErrorCode::BadArgument, "There is no display. Use --screenshot or --export, or matlens-cli.");
+    return fail(ErrorCode::BadArgument,
+                "There is no display. Use --screenshot or --export, or matlens-cli.");
   }
   int qtArguments = 1;
   const QApplication application(qtArguments, argv);
@@ -95,7 +104,8 @@ Result<int> start(int argc, char** argv) {
   MainWindow window(windowOptions(arguments));
   if (opensWork(arguments)) MATLENS_CHECK(window.open(qt(arguments.problem.a)));
   if (!arguments.windowSize.empty()) {
-    window.resize(static_cast<int>(arguments.windowSize[0]), static_cast<int>(arguments.windowSize[1]));
+    window.resize(static_cast<int>(arguments.windowSize[0]),
+                  static_cast<int>(arguments.windowSize[1]));
   } else if (!isHeadless(arguments)) {
     window.resize(window.size().boundedTo(window.screen()->availableSize()));
   }

@@ -9,6 +9,9 @@ add_library(matlens_engine SHARED
   backends/backend.cpp
   backends/cpu/cpu_backend.cpp
   backends/cpu/schedule.cpp
+  backends/cublas/calls.cpp
+  backends/cublas/cublas_backend.cpp
+  backends/cublas/listing.cpp
   backends/eigen/eigen_backend.cpp
   backends/kernel_call.cpp
   backends/naive_backend.cpp
@@ -92,4 +95,14 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # GCC 12 warns about the deliberately undefined vectors in its own AVX-512 header.
   add_instruction_level(avx512 64 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -mf16c
                         $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-uninitialized>)
+endif()
+
+if(CUDAToolkit_FOUND)
+  # An object library, so that the tests can link the very same code to their stand-in for CUDA.
+  add_library(matlens_cuda OBJECT backends/cublas/cublas_module.cpp backends/cublas/cuda_support.cpp
+              backends/cublas/launcher.cpp backends/cublas/lt_launcher.cpp)
+  target_link_libraries(matlens_cuda PUBLIC matlens::engine CUDA::toolkit)
+  matlens_add_module(cublas SOURCES $<TARGET_OBJECTS:matlens_cuda>)
+  target_link_libraries(cublas PRIVATE CUDA::cublas CUDA::cublasLt CUDA::cudart)
+  add_dependencies(matlens_modules cublas)
 endif()

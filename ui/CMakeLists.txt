@@ -21,6 +21,7 @@ add_library(matlens_ui STATIC
   scenes/text_scene.cpp
   theme.cpp
   views/banner.cpp
+  views/calls_view.cpp
   views/item_chooser.cpp
   views/problem_form.cpp
   views/results_model.cpp

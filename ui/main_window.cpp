@@ -15,6 +15,7 @@
 #include "engine/report/table.h"
 #include "ui/scenes/text_scene.h"
 #include "ui/strings.h"
+#include "ui/views/calls_view.h"
 #include "ui/views/problem_form.h"
 #include "ui/views/results_panel.h"
 #include "ui/views/run_form.h"
@@ -57,6 +58,7 @@ MainWindow::MainWindow(const WindowOptions& options)
   addView(new ShapesView(document_), "shapes", tr("Shapes"));
   addView(values_, "values", tr("Values and errors"));
   addView(new TimingView(document_), "timing", tr("Timing"));
+  addView(new CallsView(document_, sidebar_->runForm()), "cublas", tr("cuBLAS calls"));
   headline_->setContentsMargins(20, 10, 20, 2);
   headline_->setFixedHeight(62);
   auto* main = makeLayout<QVBoxLayout>(nullptr, {}, 0);
@@ -92,7 +94,9 @@ void MainWindow::addView(View* view, const QString& name, const QString& title) 
 
 View& MainWindow::currentView() const { return *qobject_cast<View*>(views_->currentWidget()); }
 
-void MainWindow::showView(const QString& name) { views_->setCurrentWidget(views_->findChild<View*>(name)); }
+void MainWindow::showView(const QString& name) {
+  views_->setCurrentWidget(views_->findChild<View*>(name));
+}
 
 void MainWindow::run() { run_.start(sidebar_->runForm().options()); }
 
@@ -100,26 +104,32 @@ void MainWindow::showHeadline() {
   headline_->setEnabled(!document_.inputError());
   if (!document_.snapshot()) return;
   const auto& [problem, inference, fixes] = *document_.snapshot();
-  headline_->emplace<HeadlineScene>(qt(headline(problem, inference.plan)),
-                                    inference.plan ? qt(summary(problem, *inference.plan)) : tr("These shapes do not multiply."));
+  headline_->emplace<HeadlineScene>(
+      qt(headline(problem, inference.plan)),
+      inference.plan ? qt(summary(problem, *inference.plan)) : tr("These shapes do not multiply."));
 }
 
 void MainWindow::addFileMenu() {
   QMenu* file = menuBar()->addMenu(tr("&File"));
   file->addAction(tr("&Open…"), QKeySequence::Open, this, [this] {
-    const QString path = QFileDialog::getOpenFileName(this, tr("Open"), {}, tr("Matlens files (*.matlens *.json)"));
+    const QString path =
+        QFileDialog::getOpenFileName(this, tr("Open"), {}, tr("Matlens files (*.matlens *.json)"));
     if (!path.isEmpty()) report(open(path));
   });
-  file->addAction(tr("&Save as…"), QKeySequence::Save, this, [this] { askToExport(tr("Save"), tr("Matlens files"), "matlens"); });
+  file->addAction(tr("&Save as…"), QKeySequence::Save, this,
+                  [this] { askToExport(tr("Save"), tr("Matlens files"), "matlens"); });
   file->addMenu(exportMenu_);
   const auto addExport = [&](const QString& title, const QString& suffix) {
-    return exportMenu_->addAction(title + "…", this, [=, this] { askToExport(title, suffix.toUpper(), suffix); });
+    return exportMenu_->addAction(title + "…", this,
+                                  [=, this] { askToExport(title, suffix.toUpper(), suffix); });
   };
   addExport(tr("This view as PNG"), "png")->setShortcut(tr("Ctrl+E"));
   addExport(tr("This view as SVG"), "svg");
-  for (QAction* action : {addExport(tr("Results as CSV"), "csv"), addExport(tr("Results as JSON"), "json")}) {
+  for (QAction* action :
+       {addExport(tr("Results as CSV"), "csv"), addExport(tr("Results as JSON"), "json")}) {
     action->setEnabled(false);
-    connect(&document_, &Document::resultsChanged, action, [this, action] { action->setEnabled(document_.results() != nullptr); });
+    connect(&document_, &Document::resultsChanged, action,
+            [this, action] { action->setEnabled(document_.results() != nullptr); });
   }
   file->addSeparator();
   file->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
@@ -133,9 +143,11 @@ void MainWindow::addEditMenu() {
   redo->setShortcuts({tr("Ctrl+Shift+Z"), tr("Ctrl+Y")});
   edit->addActions({undo, redo});
   edit->addSeparator();
-  edit->addAction(tr("Edit the &shapes"), tr("Ctrl+L"), &sidebar_->problemForm(), &ProblemForm::focusFirstField);
+  edit->addAction(tr("Edit the &shapes"), tr("Ctrl+L"), &sidebar_->problemForm(),
+                  &ProblemForm::focusFirstField);
   edit->addAction(tr("Copy as a &command"), tr("Ctrl+Shift+C"), this, [this] {
-    QApplication::clipboard()->setText(qt("matlens-cli run " + toArguments(withAbsolutePaths(document_.text()))));
+    QApplication::clipboard()->setText(
+        qt("matlens-cli run " + toArguments(withAbsolutePaths(document_.text()))));
   });
 }
 
@@ -148,8 +160,10 @@ void MainWindow::addViewMenu() {
     });
   }
   view->addSeparator();
-  view->addAction(tr("Zoom &in"), this, [this] { currentView().zoom(zoomStep); })->setShortcuts({tr("Ctrl++"), tr("Ctrl+=")});
-  view->addAction(tr("Zoom &out"), tr("Ctrl+-"), this, [this] { currentView().zoom(1 / zoomStep); });
+  view->addAction(tr("Zoom &in"), this, [this] { currentView().zoom(zoomStep); })
+      ->setShortcuts({tr("Ctrl++"), tr("Ctrl+=")});
+  view->addAction(tr("Zoom &out"), tr("Ctrl+-"), this,
+                  [this] { currentView().zoom(1 / zoomStep); });
   view->addAction(tr("&Fit"), tr("Ctrl+0"), this, [this] { currentView().zoom(0); });
   view->addAction(tr("&Go to the worst element"), tr("Ctrl+G"), this, [this] {
     showView("values");
@@ -157,9 +171,11 @@ void MainWindow::addViewMenu() {
   });
   view->addSeparator();
   auto* themes = new QActionGroup(this);
-  for (const auto& [choice, title] : {std::pair(ThemeChoice::System, tr("System theme")), std::pair(ThemeChoice::Light, tr("Light")),
-                                      std::pair(ThemeChoice::Dark, tr("Dark"))}) {
-    QAction* action = view->addAction(title, this, [this, chosen = choice] { applyTheme(theme_ = chosen, *this); });
+  for (const auto& [choice, title] :
+       {std::pair(ThemeChoice::System, tr("System theme")),
+        std::pair(ThemeChoice::Light, tr("Light")), std::pair(ThemeChoice::Dark, tr("Dark"))}) {
+    QAction* action = view->addAction(
+        title, this, [this, chosen = choice] { applyTheme(theme_ = chosen, *this); });
     action->setCheckable(true);
     action->setChecked(choice == theme_);
     themes->addAction(action);
@@ -168,15 +184,22 @@ void MainWindow::addViewMenu() {
 
 void MainWindow::addRunAndHelpMenus() {
   QMenu* run = menuBar()->addMenu(tr("&Run"));
-  run->addAction(tr("&Run and verify"), this, &MainWindow::run)->setShortcuts({tr("Ctrl+Return"), tr("Ctrl+Enter"), tr("F5")});
+  run->addAction(tr("&Run and verify"), this, &MainWindow::run)
+      ->setShortcuts({tr("Ctrl+Return"), tr("Ctrl+Enter"), tr("F5")});
   run->addAction(tr("&Cancel"), Qt::Key_Escape, &run_, &BackgroundRun::cancel);
-  menuBar()->addMenu(tr("He&lp"))->addAction(tr("&Keys and mouse"), QKeySequence::HelpContents, this, [this] {
-    QMessageBox::about(this, tr("Matlens"),
-                       tr("<p>Type two shapes, and the picture follows. <b>Enter</b> runs and verifies the product.</p>"
-                          "<p>Point at a cell to see what it takes part in, and click to keep it. The wheel zooms, and "
-                          "dragging pans.</p><p>In a picture, the <b>arrow keys</b> move, <b>A</b>, <b>B</b> and <b>O</b> "
-                          "change matrix, and <b>Page Up</b> and <b>Page Down</b> change batch item.</p>"));
-  });
+  menuBar()
+      ->addMenu(tr("He&lp"))
+      ->addAction(tr("&Keys and mouse"), QKeySequence::HelpContents, this, [this] {
+        QMessageBox::about(
+            this, tr("Matlens"),
+            tr("<p>Type two shapes, and the picture follows. <b>Enter</b> runs and verifies the "
+               "product.</p>"
+               "<p>Point at a cell to see what it takes part in, and click to keep it. The wheel "
+               "zooms, and "
+               "dragging pans.</p><p>In a picture, the <b>arrow keys</b> move, <b>A</b>, <b>B</b> "
+               "and <b>O</b> "
+               "change matrix, and <b>Page Up</b> and <b>Page Down</b> change batch item.</p>"));
+      });
 }
 
 void MainWindow::report(const Result<void>& result) {
@@ -201,7 +224,8 @@ Result<void> MainWindow::exportPicture(const QString& path) {
   constexpr double width = 1200;
   Picture picture = currentView().picture(width);
   if (picture.parts.empty() || document_.inputError()) {
-    return fail(ErrorCode::BadArgument, "{}", tr("This view has no picture to export.").toStdString());
+    return fail(ErrorCode::BadArgument, "{}",
+                tr("This view has no picture to export.").toStdString());
   }
   picture.parts.insert(picture.parts.begin(), {headline_->scene(), {0, -72, width, 50}});
   const Result<void> saved = savePicture(picture, path);
@@ -214,12 +238,15 @@ Result<void> MainWindow::exportTo(const QString& path) {
   if (suffix == "png" || suffix == "svg") return exportPicture(path);
   const SharedResults results = document_.results();
   if (suffix == "matlens" || (suffix == "json" && results)) {
-    return writeFile(path.toStdString(), serialize({withAbsolutePaths(document_.text()),
-                                                    results ? std::optional(results->report) : std::nullopt}));
+    return writeFile(path.toStdString(),
+                     serialize({withAbsolutePaths(document_.text()),
+                                results ? std::optional(results->report) : std::nullopt}));
   }
   if (suffix == "csv" && results) return writeFile(path.toStdString(), toCsv(results->report));
   return fail(ErrorCode::BadArgument, "{}",
-              tr("Cannot write %1. Choose .png, .svg or .matlens, or after a run .csv or .json.").arg(path).toStdString());
+              tr("Cannot write %1. Choose .png, .svg or .matlens, or after a run .csv or .json.")
+                  .arg(path)
+                  .toStdString());
 }
 
 bool MainWindow::event(QEvent* event) {
@@ -228,7 +255,9 @@ bool MainWindow::event(QEvent* event) {
   return QMainWindow::event(event);
 }
 
-void MainWindow::dragEnterEvent(QDragEnterEvent* event) { event->setAccepted(event->mimeData()->hasUrls()); }
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  event->setAccepted(event->mimeData()->hasUrls());
+}
 
 void MainWindow::dropEvent(QDropEvent* event) {
   const QList<QUrl> urls = event->mimeData()->urls();
@@ -237,7 +266,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
   if (isSavedWork(first.toStdString())) return report(open(first));
   // A lone file fills A, or B if only A has one so far.
   ProblemText text = document_.text();
-  (urls.size() == 1 && namesFile(text.a) && !namesFile(text.b) ? text.b : text.a) = first.toStdString();
+  (urls.size() == 1 && namesFile(text.a) && !namesFile(text.b) ? text.b : text.a) =
+      first.toStdString();
   if (urls.size() > 1) text.b = urls[1].toLocalFile().toStdString();
   document_.edit(text, tr("Drop files"));
 }

@@ -36,7 +36,7 @@ class MainWindow : public QMainWindow {
   BackgroundRun& backgroundRun() { return run_; }
 
   void run();
-  /// "shapes", "values" or "timing".
+  /// "shapes", "values", "timing" or "cublas".
   void showView(const QString& name);
   Result<void> open(const QString& path);
   /// By extension: the current view (.png, .svg), the results (.csv, .json) or all (.matlens).

@@ -1,10 +1,10 @@
 #include "engine/backends/backend.h"
 
-#include <chrono>
-
 #include "engine/backends/cpu/cpu_backend.h"
+#include "engine/backends/cublas/cublas_backend.h"
 #include "engine/backends/eigen/eigen_backend.h"
 #include "engine/backends/naive_backend.h"
+#include "engine/core/stopwatch.h"
 
 namespace matlens {
 namespace {
@@ -15,9 +15,9 @@ class HostExecution : public Execution {
       : route_(std::move(route)), compute_(std::move(compute)) {}
 
   Result<double> time(Index calls) override {
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     for (Index call = 0; call < calls; ++call) compute_();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return stopwatch.seconds();
   }
 
   Result<RunNotes> finish() override { return RunNotes{.route = route_}; }
@@ -30,7 +30,7 @@ class HostExecution : public Execution {
 }  // namespace
 
 std::span<const Backend> builtInBackends() {
-  static const std::array backends{cpuBackend(), eigenBackend(), naiveBackend()};
+  static const std::array backends{cpuBackend(), eigenBackend(), naiveBackend(), cublasBackend()};
   return backends;
 }
 

@@ -10,14 +10,10 @@
 namespace matlens {
 
 KernelCall KernelCall::of(const Job& job) {
-  return {job.problem.dtype,
-          job.operands.a.data(),
-          job.operands.b.data(),
-          job.problem.readsAddend() ? job.operands.addend.data() : nullptr,
-          job.out.data(),
-          job.problem.alpha,
-          job.problem.beta,
-          job.progress};
+  return {job.problem.dtype,     job.operands.a.data(),
+          job.operands.b.data(), job.problem.readsAddend() ? job.operands.addend.data() : nullptr,
+          job.out.data(),        job.problem.alpha,
+          job.problem.beta,      job.progress};
 }
 
 Result<std::string> chooseInstructions(const RunOptions& options) {

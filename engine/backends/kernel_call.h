@@ -25,7 +25,9 @@ struct KernelCall {
 template <class Work>
 void shareEvenly(Index count, int threads, const Work& work) {
   if (threads == 1) return work(0, 0, count);
-  const auto start = [&](int thread) { return count / threads * thread + std::min<Index>(thread, count % threads); };
+  const auto start = [&](int thread) {
+    return count / threads * thread + std::min<Index>(thread, count % threads);
+  };
 #pragma omp parallel for num_threads(threads) schedule(static)
   for (int thread = 0; thread < threads; ++thread) work(thread, start(thread), start(thread + 1));
 }

@@ -1,5 +1,7 @@
 #include "engine/backends/naive_backend.h"
 
+#include "engine/platform/processor.h"
+
 namespace matlens {
 namespace {
 
@@ -21,7 +23,7 @@ Result<std::unique_ptr<Execution>> prepare(const Job& job) {
 
 Backend naiveBackend() {
   return {"naive", "Naive reference",
-          [](const RunOptions&) -> Result<std::string> { return "plain loops in a wider type"; }, prepare};
+          [](const RunOptions&) -> Result<std::string> { return processorName(); }, prepare};
 }
 
 }  // namespace matlens

@@ -54,7 +54,8 @@ double Precision::ulp(double magnitude) const {
 double Precision::round(double value) const {
   const double step = ulp(value);
   const double rounded = std::rint(value / step) * step;
-  return std::abs(rounded) > largest() ? rounded * std::numeric_limits<double>::infinity() : rounded;
+  return std::abs(rounded) > largest() ? rounded * std::numeric_limits<double>::infinity()
+                                       : rounded;
 }
 
 double Precision::truncate(double value) const {
@@ -85,8 +86,8 @@ Result<DType> parseDType(std::string_view text) {
   for (const auto& [alias, type] : aliases) {
     if (name == alias) return type;
   }
-  return fail(ErrorCode::BadArgument, "'{}' is not a type. Choose f32, f64, f16, bf16, c64 or c128.",
-              text);
+  return fail(ErrorCode::BadArgument,
+              "'{}' is not a type. Choose f32, f64, f16, bf16, c64 or c128.", text);
 }
 
 }  // namespace matlens

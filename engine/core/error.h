@@ -38,8 +38,8 @@ Result<T> inField(std::string_view field, Result<T> result) {
 }  // namespace matlens
 
 /// Returns the error of a failed Result from the enclosing function.
-#define MATLENS_CHECK(result)                                                    \
-  do {                                                                           \
+#define MATLENS_CHECK(result)                                                      \
+  do {                                                                             \
     if (const auto& checked = (result); !checked) return Failure(checked.error()); \
   } while (false)
 
@@ -47,7 +47,7 @@ Result<T> inField(std::string_view field, Result<T> result) {
 #define MATLENS_JOIN(a, b) MATLENS_JOIN_TOKENS(a, b)
 
 /// Assigns the value of a Result to `target`, or returns its error.
-#define MATLENS_TRY(target, result)             \
+#define MATLENS_TRY(target, result)              \
   auto MATLENS_JOIN(tried, __LINE__) = (result); \
-  MATLENS_CHECK(MATLENS_JOIN(tried, __LINE__)); \
+  MATLENS_CHECK(MATLENS_JOIN(tried, __LINE__));  \
   target = std::move(*MATLENS_JOIN(tried, __LINE__))  // NOLINT(bugprone-macro-parentheses)

@@ -73,7 +73,8 @@ Result<Value> parseValue(std::string_view text) {
     }
   }
   if (const auto value = readComplex(replaceAll(plain, ",", "."))) return *value;
-  return fail(ErrorCode::BadArgument, "'{}' is not a number such as 0.125, 1/sqrt(64) or 1+2j.", text);
+  return fail(ErrorCode::BadArgument, "'{}' is not a number such as 0.125, 1/sqrt(64) or 1+2j.",
+              text);
 }
 
 Result<size_t> findChoice(std::string_view text, std::span<const std::string_view> names) {

@@ -26,7 +26,8 @@ Result<std::string_view> unwrap(std::string_view text) {
     }
     const char expected = closing[opening.find(text[at])];
     if (text.back() != expected) {
-      return fail(ErrorCode::BadArgument, "The shape does not end with its closing '{}'.", expected);
+      return fail(ErrorCode::BadArgument, "The shape does not end with its closing '{}'.",
+                  expected);
     }
     text = trimmed(text.substr(at + 1, text.size() - at - 2));
   }
@@ -87,7 +88,8 @@ class ShapeReader {
       known_[name] = elementCount(factors);
     } else {
       const std::string_view source = trimmed(start.substr(0, start.size() - rest_.size()));
-      const bool hasName = std::ranges::any_of(source, [](char c) { return isLetter(c) && c != '_'; });
+      const bool hasName =
+          std::ranges::any_of(source, [](char c) { return isLetter(c) && c != '_'; });
       name = hasName ? source : "";
     }
     shape.sizes.push_back(elementCount(factors));

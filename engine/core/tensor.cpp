@@ -6,7 +6,10 @@
 namespace matlens {
 
 Tensor::Tensor(DType type, Shape shape, std::shared_ptr<std::byte> memory)
-    : dtype_(type), shape_(std::move(shape)), size_(elementCount(shape_)), memory_(std::move(memory)) {}
+    : dtype_(type),
+      shape_(std::move(shape)),
+      size_(elementCount(shape_)),
+      memory_(std::move(memory)) {}
 
 Result<Tensor> Tensor::allocate(DType type, const Shape& shape) {
   MATLENS_TRY(auto memory, allocateBytes(elementCount(shape) * traits(type).bytes));

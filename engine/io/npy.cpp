@@ -42,8 +42,9 @@ Result<void> readType(std::string_view entry, TensorFile& file) {
     return {};
   }
   return fail(ErrorCode::BadFile, "it holds {}. Save it with np.save(path, x.astype(np.float32)).",
-              code == "O" ? "pickled Python objects, which are never loaded"
-                          : fmt::format("the type '{}', which is not supported", code.substr(0, 16)));
+              code == "O"
+                  ? "pickled Python objects, which are never loaded"
+                  : fmt::format("the type '{}', which is not supported", code.substr(0, 16)));
 }
 
 Result<std::string> readHeader(std::istream& in) {
@@ -66,7 +67,8 @@ Result<std::string> readHeader(std::istream& in) {
     return fail(ErrorCode::BadFile, "its header claims to be {} long.", formatBytes(length));
   }
   std::string header(length, '\0');
-  if (!in.read(header.data(), length)) return fail(ErrorCode::BadFile, "it ends inside its header.");
+  if (!in.read(header.data(), length))
+    return fail(ErrorCode::BadFile, "it ends inside its header.");
   return header;
 }
 
@@ -93,7 +95,8 @@ Result<TensorFile> describe(const std::filesystem::path& path) {
   }
   Dimensions none;
   const auto shape = parseShape(sizes.substr(0, sizes.find(')') + 1), none);
-  if (!shape) return fail(ErrorCode::BadFile, "its header has a bad shape. {}", shape.error().message);
+  if (!shape)
+    return fail(ErrorCode::BadFile, "its header has a bad shape. {}", shape.error().message);
   file.shape = shape->sizes;
 
   const Index needed = elementCount(file.shape) * file.elementBytes;
@@ -131,7 +134,8 @@ void writeAsFloat(std::ostream& out, const Tensor& tensor) {
 
 Result<TensorFile> openNpy(const std::filesystem::path& path) {
   auto file = describe(path);
-  if (!file) return fail(ErrorCode::BadFile, "Cannot read {}: {}", path.string(), file.error().message);
+  if (!file)
+    return fail(ErrorCode::BadFile, "Cannot read {}: {}", path.string(), file.error().message);
   return file;
 }
 

@@ -80,8 +80,8 @@ Result<Tensor> loadTensor(const TensorFile& file, DType type, Progress& progress
     MATLENS_CHECK(progress.check());
     progress.setFraction(static_cast<double>(first) / static_cast<double>(tensor.size()));
     const Index count = std::min(chunk, tensor.size() - first);
-    char* stored =
-        asStored ? reinterpret_cast<char*>(tensor.data()) + first * file.elementBytes : buffer.data();
+    char* stored = asStored ? reinterpret_cast<char*>(tensor.data()) + first * file.elementBytes
+                            : buffer.data();
     if (!in.read(stored, count * file.elementBytes)) break;
     if (!asStored) MATLENS_CHECK(convert(file, stored, first, count, tensor));
   }

@@ -13,12 +13,12 @@ void explainOperand(std::string_view name, const Operand& operand, std::vector<S
   if (operand.rank() == 1) {
     const bool isRow = name == "A";
     const Shape matrix = isRow ? Shape{1, operand.shape[0]} : Shape{operand.shape[0], 1};
-    steps.push_back({fmt::format("{} is a vector", name),
-                     fmt::format("It counts as one {}, {}.{}", isRow ? "row" : "column",
-                                 formatShape(matrix),
-                                 operand.conjugate   ? " The adjoint only conjugates it."
-                                 : operand.transpose ? " Transposing a vector does nothing."
-                                                     : "")});
+    steps.push_back(
+        {fmt::format("{} is a vector", name),
+         fmt::format("It counts as one {}, {}.{}", isRow ? "row" : "column", formatShape(matrix),
+                     operand.conjugate   ? " The adjoint only conjugates it."
+                     : operand.transpose ? " Transposing a vector does nothing."
+                                         : "")});
   } else if (operand.transpose && operand.rank() > 1) {
     Shape turned = operand.shape;
     std::swap(turned.back(), turned[turned.size() - 2]);
@@ -48,9 +48,10 @@ std::string explainStretch(std::string_view name, Cell cell, const std::vector<A
 Step explainBatch(const std::vector<AlignedAxis>& axes, const Plan& plan) {
   const std::string stretches =
       explainStretch("A", &AlignedAxis::a, axes) + explainStretch("B", &AlignedAxis::b, axes);
-  return {stretches.empty() ? "Pair the batch items" : "Broadcast",
-          fmt::format("The batch is {}, {}.{}", formatShape(plan.batch), countOf(plan.items(), "item"),
-                      stretches.empty() ? " Each has its own A and B." : stretches)};
+  return {
+      stretches.empty() ? "Pair the batch items" : "Broadcast",
+      fmt::format("The batch is {}, {}.{}", formatShape(plan.batch), countOf(plan.items(), "item"),
+                  stretches.empty() ? " Each has its own A and B." : stretches)};
 }
 
 Step explainSplit(const Plan& plan) {
@@ -66,23 +67,25 @@ Step explainSplit(const Plan& plan) {
 }
 
 Step explainMultiply(const Plan& plan) {
-  return {"Multiply",
-          fmt::format("{0}[{1}, {2}] × [{2}, {3}] → [{1}, {3}]. {4}",
-                      plan.heads > 1       ? "Each head: "
-                      : plan.batch.empty() ? ""
-                                           : "Each item: ",
-                      plan.out.rows, plan.depth, plan.headColumns,
-                      elementCount(plan.shape) == 0 ? "Out is empty, so there is nothing to compute."
-                      : plan.depth == 0 ? "A sum of no terms is 0."
-                                        : "Each element sums " + countOf(plan.depth, "product") + ".")};
+  return {
+      "Multiply",
+      fmt::format("{0}[{1}, {2}] × [{2}, {3}] → [{1}, {3}]. {4}",
+                  plan.heads > 1       ? "Each head: "
+                  : plan.batch.empty() ? ""
+                                       : "Each item: ",
+                  plan.out.rows, plan.depth, plan.headColumns,
+                  elementCount(plan.shape) == 0 ? "Out is empty, so there is nothing to compute."
+                  : plan.depth == 0             ? "A sum of no terms is 0."
+                                    : "Each element sums " + countOf(plan.depth, "product") + ".")};
 }
 
 void explainScaling(const Problem& problem, std::vector<Step>& steps) {
-  const std::string scaled = problem.alpha == 1.0 ? "A·B" : formatValue(problem.alpha, 6) + " × A·B";
+  const std::string scaled =
+      problem.alpha == 1.0 ? "A·B" : formatValue(problem.alpha, 6) + " × A·B";
   if (problem.readsAddend()) {
-    steps.push_back({"Add C", fmt::format("Out = {} + {} × C, with C {} stretched to fit.", scaled,
-                                          formatValue(problem.beta, 6),
-                                          formatShape(problem.addend->shape))});
+    steps.push_back(
+        {"Add C", fmt::format("Out = {} + {} × C, with C {} stretched to fit.", scaled,
+                              formatValue(problem.beta, 6), formatShape(problem.addend->shape))});
     return;
   }
   if (problem.alpha != 1.0) steps.push_back({"Scale", fmt::format("Out = {}.", scaled)});
@@ -97,7 +100,7 @@ std::vector<Step> explainSteps(const Problem& problem, const std::vector<Aligned
   explainOperand("A", problem.a, steps);
   explainOperand("B", problem.b, steps);
   if (!plan) return steps;
-  if (!plan->batch.empty()) steps.push_back(explainBatch(axes, *plan));
+  if (plan->items() != 1) steps.push_back(explainBatch(axes, *plan));
   if (plan->heads > 1) steps.push_back(explainSplit(*plan));
   steps.push_back(explainMultiply(*plan));
   if (plan->heads > 1) {
@@ -105,9 +108,10 @@ std::vector<Step> explainSteps(const Problem& problem, const std::vector<Aligned
                                          plan->headColumns, countOf(plan->out.columns, "column"))});
   }
   if (problem.a.rank() == 1 || problem.b.rank() == 1) {
-    steps.push_back({"Drop what was added",
-                     fmt::format("The axis that a vector gained goes again, which leaves {}{}.",
-                                 formatShape(plan->shape), plan->shape.empty() ? ", a scalar" : "")});
+    steps.push_back(
+        {"Drop what was added",
+         fmt::format("The axis that a vector gained goes again, which leaves {}{}.",
+                     formatShape(plan->shape), plan->shape.empty() ? ", a scalar" : "")});
   }
   explainScaling(problem, steps);
   return steps;
@@ -137,8 +141,9 @@ std::string summary(const Problem& problem, const Plan& plan) {
   std::vector<std::string> parts;
   if (plan.heads > 1) parts.push_back(countOf(plan.heads, "head"));
   if (plan.kvHeads < plan.heads) parts.push_back(countOf(plan.kvHeads, "key/value head"));
-  parts.push_back(fmt::format("{0} of {1}×{2} by {2}×{3}", countOf(plan.items() * plan.heads, "product"),
-                              plan.out.rows, plan.depth, plan.headColumns));
+  parts.push_back(fmt::format("{0} of {1}×{2} by {2}×{3}",
+                              countOf(plan.items() * plan.heads, "product"), plan.out.rows,
+                              plan.depth, plan.headColumns));
   parts.push_back(formatFlop(plan.flop));
   parts.push_back(fmt::format("{} of {}", formatBytes(plan.bytes), traits(problem.dtype).longName));
   return fmt::format("{}", fmt::join(parts, " · "));

@@ -39,7 +39,8 @@ std::vector<Fix> candidates(const ProblemText& text, const Problem& problem) {
   const Inference inference = infer(problem);
   const Index rowsOfB = std::max<Index>(inference.b.rows, 1);
   const Index depth = std::max<Index>(inference.a.columns / problem.heads, 1);
-  edit("Use " + countOf(rowsOfB / depth, "key/value head")).kvHeads = std::to_string(rowsOfB / depth);
+  edit("Use " + countOf(rowsOfB / depth, "key/value head")).kvHeads =
+      std::to_string(rowsOfB / depth);
   for (const Index heads : {inference.a.columns / rowsOfB, Index{1}}) {
     next = &edit("Use " + countOf(heads, "head"));
     next->heads = std::to_string(heads);
@@ -69,7 +70,8 @@ std::vector<Fix> candidates(const ProblemText& text, const Problem& problem) {
 std::vector<Fix> suggestFixes(const ProblemText& text, const Problem& problem) {
   std::vector<Fix> helpful;
   for (const Fix& fix : candidates(text, problem)) {
-    const auto plan = parseProblem(fix.text).and_then([](const Problem& p) { return infer(p).plan; });
+    const auto plan =
+        parseProblem(fix.text).and_then([](const Problem& p) { return infer(p).plan; });
     if (!plan || std::ranges::count(helpful, fix.text, &Fix::text) > 0) continue;
     helpful.push_back({fmt::format("{} → {}", fix.label, formatShape(plan->shape)), fix.text});
     if (helpful.size() == maxFixes) break;

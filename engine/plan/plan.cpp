@@ -37,7 +37,9 @@ MatrixLayout layoutOf(const std::vector<OperandAxis>& axes) {
 class Planner {
  public:
   explicit Planner(const Problem& problem)
-      : problem_(problem), a_(axesAfterOp(problem.a, Role::A)), b_(axesAfterOp(problem.b, Role::B)) {
+      : problem_(problem),
+        a_(axesAfterOp(problem.a, Role::A)),
+        b_(axesAfterOp(problem.b, Role::B)) {
     const size_t rank = std::max(a_.size(), b_.size());
     a_.insert(a_.begin(), rank - a_.size(), {});
     b_.insert(b_.begin(), rank - b_.size(), {});
@@ -245,7 +247,8 @@ class Planner {
 
   void countWork() {
     const auto count = [](const Shape& shape) { return static_cast<double>(elementCount(shape)); };
-    plan_.flop = count(plan_.shape) * static_cast<double>(plan_.depth) * (isComplex(problem_.dtype) ? 8 : 2);
+    plan_.flop =
+        count(plan_.shape) * static_cast<double>(plan_.depth) * (isComplex(problem_.dtype) ? 8 : 2);
     plan_.bytes = (count(problem_.a.shape) + count(problem_.b.shape) + count(plan_.shape) +
                    (problem_.readsAddend() ? count(problem_.addend->shape) : 0)) *
                   static_cast<double>(traits(problem_.dtype).bytes);

@@ -56,7 +56,10 @@ struct AlignedAxis {
 
 /// The rows of the alignment table.
 inline constexpr std::array<std::pair<std::string_view, std::optional<AxisCell> AlignedAxis::*>, 4>
-    alignedTensors{{{"A", &AlignedAxis::a}, {"B", &AlignedAxis::b}, {"C", &AlignedAxis::addend}, {"Out", &AlignedAxis::out}}};
+    alignedTensors{{{"A", &AlignedAxis::a},
+                    {"B", &AlignedAxis::b},
+                    {"C", &AlignedAxis::addend},
+                    {"Out", &AlignedAxis::out}}};
 
 struct Step {
   std::string title;

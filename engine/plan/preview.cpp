@@ -11,7 +11,9 @@ constexpr double mostRead = 8'200;
 constexpr double mostProducts = 600'000;
 
 /// Keeps an infinite real value from turning into NaN through its imaginary zero.
-Value times(Value a, Value b) { return a.imag() == 0 && b.imag() == 0 ? a.real() * b.real() : a * b; }
+Value times(Value a, Value b) {
+  return a.imag() == 0 && b.imag() == 0 ? a.real() * b.real() : a * b;
+}
 
 }  // namespace
 
@@ -50,14 +52,17 @@ std::vector<Value> Preview::operandValues(Matrix matrix, Index item, const Regio
 std::optional<Value> Preview::addendAt(Index item, Index row, Index column) const {
   if (!addend_) return std::nullopt;
   const Product& product = plan_.product;
-  return addend_->at((itemOffsets(plan_, item) + product.rows[0].stride * row + product.columns[0].stride * column).addend);
+  return addend_->at(
+      (itemOffsets(plan_, item) + product.rows[0].stride * row + product.columns[0].stride * column)
+          .addend);
 }
 
 std::vector<Value> Preview::outputValues(Index item, const Region& region) const {
   const Index depth = plan_.depth;
   const Index heads = ceilDiv(region.columns - 1, plan_.headColumns) + 1;
   const auto terms = static_cast<double>(depth);
-  if (static_cast<double>(region.rows * std::min(heads, plan_.heads) + region.columns) * terms > (readsFiles_ ? mostRead : mostGenerated) ||
+  if (static_cast<double>(region.rows * std::min(heads, plan_.heads) + region.columns) * terms >
+          (readsFiles_ ? mostRead : mostGenerated) ||
       static_cast<double>(region.rows * region.columns) * terms > mostProducts) {
     return {};
   }
@@ -83,8 +88,9 @@ SpelledSum Preview::spell(Index item, const Cell& cell, Index mostTerms) const {
   Trace sum = trace(plan_, cell);
   sum.a.columns = sum.b.rows = std::min(plan_.depth, mostTerms);
   SpelledSum spelled{.addend = addendAt(item, cell.row, cell.column)};
-  std::ranges::transform(operandValues(Matrix::A, item, sum.a), operandValues(Matrix::B, item, sum.b),
-                         std::back_inserter(spelled.firstTerms), [](Value a, Value b) { return std::pair(a, b); });
+  std::ranges::transform(
+      operandValues(Matrix::A, item, sum.a), operandValues(Matrix::B, item, sum.b),
+      std::back_inserter(spelled.firstTerms), [](Value a, Value b) { return std::pair(a, b); });
   if (const auto total = outputValues(item, sum.out); !total.empty()) spelled.total = total[0];
   return spelled;
 }

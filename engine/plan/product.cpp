@@ -21,8 +21,8 @@ Axes merged(Axes axes) {
   return joined;
 }
 
-void keepLongest(Axes& axes, Axes& batch) {
-  std::iter_swap(std::ranges::max_element(axes, {}, &Axis::size), axes.end() - 1);
+void keepOnly(size_t kept, Axes& axes, Axes& batch) {
+  std::swap(axes[kept], axes.back());
   batch.insert(batch.end(), axes.begin(), axes.end() - 1);
   axes = {axes.back()};
 }
@@ -33,7 +33,9 @@ Product fold(const Product& product) {
   Product folded = product;
   folded.batch.clear();
   for (const Axis& axis : product.batch) {
-    (axis.stride.b == 0 ? folded.rows : axis.stride.a == 0 ? folded.columns : folded.batch)
+    (axis.stride.b == 0   ? folded.rows
+     : axis.stride.a == 0 ? folded.columns
+                          : folded.batch)
         .push_back(axis);
   }
   folded.batch = merged(folded.batch);
@@ -44,9 +46,9 @@ Product fold(const Product& product) {
   return folded;
 }
 
-Product asPlainMatrices(Product product) {
-  keepLongest(product.rows, product.batch);
-  keepLongest(product.columns, product.batch);
+Product asPlainMatrices(Product product, size_t row, size_t column) {
+  keepOnly(row, product.rows, product.batch);
+  keepOnly(column, product.columns, product.batch);
   product.batch = merged(product.batch);
   return product;
 }

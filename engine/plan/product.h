@@ -67,9 +67,9 @@ struct Product {
 /// A become columns, and loops that one stride can serve are merged.
 Product fold(const Product& product);
 
-/// Keeps the longest row axis and the longest column axis and returns the others to the batch, for
-/// libraries that take one stride for each.
-Product asPlainMatrices(Product product);
+/// Keeps one row axis and one column axis and returns the others to the batch, for libraries that
+/// take one stride for each.
+Product asPlainMatrices(Product product, size_t row = 0, size_t column = 0);
 
 /// The same product, seen as Outᵀ = Bᵀ·Aᵀ. The caller swaps the operands' addresses.
 Product swapOperands(Product product);

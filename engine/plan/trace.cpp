@@ -17,10 +17,11 @@ const MatrixLayout& layoutOf(const Plan& plan, Matrix matrix) {
 }
 
 HeadBands headBands(const Plan& plan, Matrix matrix) {
-  if (matrix == Matrix::A) return {plan.heads, plan.depth};
-  if (matrix == Matrix::Out) return {plan.heads, plan.headColumns};
+  const Index group = plan.heads / plan.kvHeads;
+  if (matrix != Matrix::B)
+    return {plan.heads, matrix == Matrix::A ? plan.depth : plan.headColumns, false, 1, group};
   const bool byRows = plan.split == Split::Rows;
-  return {plan.kvHeads, byRows ? plan.depth : plan.headColumns, byRows, plan.heads / plan.kvHeads};
+  return {plan.kvHeads, byRows ? plan.depth : plan.headColumns, byRows, group, group};
 }
 
 Trace trace(const Plan& plan, const Cell& cell) {
@@ -85,7 +86,8 @@ std::string subscript(const Problem& problem, const Plan& plan, Matrix matrix, I
   }
   const Operand& operand = matrix == Matrix::A ? problem.a : problem.b;
   if (operand.transpose && operand.rank() > 1) std::swap(parts.back(), parts[parts.size() - 2]);
-  const std::string text = fmt::format("{}[{}]", matrix == Matrix::A ? "A" : "B", fmt::join(parts, ", "));
+  const std::string text =
+      fmt::format("{}[{}]", matrix == Matrix::A ? "A" : "B", fmt::join(parts, ", "));
   return operand.conjugate && isComplex(problem.dtype) ? "conj(" + text + ")" : text;
 }
 

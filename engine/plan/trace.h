@@ -34,7 +34,9 @@ struct Trace {
   /// A cell of B serves a whole group of heads: `a` and `out` recur in this many heads in a row.
   Index heads = 1;
 
-  const Region& in(Matrix matrix) const { return matrix == Matrix::A ? a : matrix == Matrix::B ? b : out; }
+  const Region& in(Matrix matrix) const {
+    return matrix == Matrix::A ? a : matrix == Matrix::B ? b : out;
+  }
 };
 
 const MatrixLayout& layoutOf(const Plan& plan, Matrix matrix);
@@ -46,6 +48,7 @@ struct HeadBands {
   Index size = 0;
   bool byRows = false;
   Index headsEach = 1;  ///< More than 1 where heads share a slice of B.
+  Index group = 1;      ///< How many heads share each slice of B.
 };
 
 HeadBands headBands(const Plan& plan, Matrix matrix);

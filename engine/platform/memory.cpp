@@ -32,9 +32,10 @@ double availableMemory(const std::filesystem::path& root) {
     const char *limit, *usage, *activeCache, *inactiveCache;
   };
   for (const auto& group : controlGroups(root, "memory")) {
-    for (const Files& files : {Files{"memory.max", "memory.current", "active_file", "inactive_file"},
-                               Files{"memory.limit_in_bytes", "memory.usage_in_bytes",
-                                     "total_active_file", "total_inactive_file"}}) {
+    for (const Files& files :
+         {Files{"memory.max", "memory.current", "active_file", "inactive_file"},
+          Files{"memory.limit_in_bytes", "memory.usage_in_bytes", "total_active_file",
+                "total_inactive_file"}}) {
       const auto limit = readNumber(group / files.limit);
       if (!limit) continue;
       // Cached files count as used, but the kernel drops them on demand.

@@ -5,14 +5,25 @@
 #include <filesystem>
 
 namespace matlens {
+namespace {
 
-Result<const void*> loadModule(const std::string& name) {
+std::filesystem::path pathOf(const std::string& module) {
   static const std::filesystem::path folder = [] {
     Dl_info library{};
     dladdr(&folder, &library);
     return std::filesystem::absolute(library.dli_fname).parent_path() / "matlens";
   }();
-  void* module = dlopen((folder / (name + ".so")).c_str(), RTLD_NOW | RTLD_LOCAL);
+  return folder / (module + ".so");
+}
+
+}  // namespace
+
+bool hasModule(const std::string& name) { return std::filesystem::exists(pathOf(name)); }
+
+bool canLoadLibrary(const char* name) { return dlopen(name, RTLD_LAZY | RTLD_LOCAL) != nullptr; }
+
+Result<const void*> loadModule(const std::string& name) {
+  void* module = dlopen(pathOf(name).c_str(), RTLD_NOW | RTLD_LOCAL);
   void* entry = module != nullptr ? dlsym(module, "matlensModule") : nullptr;
   if (entry == nullptr) return fail(ErrorCode::Unavailable, "{}", dlerror());
   return reinterpret_cast<const void* (*)()>(entry)();

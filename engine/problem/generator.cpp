@@ -23,7 +23,8 @@ double uniform(std::uint64_t bits) { return static_cast<double>(bits >> 11) * 0x
 double portableLog(double x) {
   const auto shifted = std::bit_cast<Index>(x) - std::bit_cast<Index>(std::numbers::sqrt2 / 2);
   const Index exponent = shifted >> 52;
-  const auto mantissa = std::bit_cast<double>(std::bit_cast<Index>(x) - exponent * (Index{1} << 52));
+  const auto mantissa =
+      std::bit_cast<double>(std::bit_cast<Index>(x) - exponent * (Index{1} << 52));
   const double z = (mantissa - 1) / (mantissa + 1);
   const double square = z * z;
   const double series = 1 + square * (1. / 3 + square * (1. / 5 + square * (1. / 7 + square / 9)));

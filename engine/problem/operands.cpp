@@ -26,7 +26,8 @@ Result<Operands> loadOperands(const Problem& problem, int threads, Progress& pro
   MATLENS_TRY(operands.a, inField("a", load(problem, Role::A, "A", threads, progress)));
   MATLENS_TRY(operands.b, inField("b", load(problem, Role::B, "B", threads, progress)));
   if (problem.readsAddend()) {
-    MATLENS_TRY(operands.addend, inField("addend", load(problem, Role::Addend, "C", threads, progress)));
+    MATLENS_TRY(operands.addend,
+                inField("addend", load(problem, Role::Addend, "C", threads, progress)));
   }
   return operands;
 }

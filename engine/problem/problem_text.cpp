@@ -19,7 +19,8 @@ std::filesystem::path toPath(std::string_view text) {
     text = text.substr(1, text.size() - 2);
   }
   const char* home = std::getenv("HOME");
-  if (text.starts_with("~/") && home != nullptr) return std::filesystem::path(home) / text.substr(2);
+  if (text.starts_with("~/") && home != nullptr)
+    return std::filesystem::path(home) / text.substr(2);
   return text;
 }
 

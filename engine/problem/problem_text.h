@@ -26,7 +26,7 @@ struct ProblemText {
 template <class T>
 struct Field {
   std::string_view name;
-  T ProblemText::*member;
+  T ProblemText::* member;
   std::string_view help;
 };
 

@@ -25,8 +25,9 @@ void addVerdict(const Verdict& verdict, const Shape& shape, Json& json) {
   for (const auto& [id, message] : verdict.diagnoses) {
     json["diagnoses"].push_back({{"id", id}, {"message", message}});
   }
-  Json& errors = json["errors"] = {
-      {"elements", verdict.elements}, {"beyond", verdict.beyond}, {"overflowed", verdict.overflowed}};
+  Json& errors = json["errors"] = {{"elements", verdict.elements},
+                                   {"beyond", verdict.beyond},
+                                   {"overflowed", verdict.overflowed}};
   for (const auto& [name, member] : measures) {
     const auto& [value, element] = verdict.*member;
     // JSON has no infinity.
@@ -51,7 +52,8 @@ Result<Verdict> readVerdict(const Json& json, const Shape& shape) {
     (verdict.*member).value = value == "Infinity" ? HUGE_VAL : value.get<double>();
     if (errors.at(name).at("at").is_null()) continue;
     const Shape position = errors.at(name).at("at");
-    if (!std::ranges::equal(position, shape, [](Index at, Index size) { return at >= 0 && at < size; })) {
+    if (!std::ranges::equal(position, shape,
+                            [](Index at, Index size) { return at >= 0 && at < size; })) {
       return fail(ErrorCode::BadFile, "An error lies outside the output.");
     }
     (verdict.*member).element = ravel(position, shape);
@@ -81,7 +83,10 @@ Json toJson(const Run& run, const Report& report) {
 }
 
 Result<Run> readRun(const Json& json, const Shape& shape) {
-  Run run{json.at("backend"), json.at("title"), json.at("device"), json.at("route"),
+  Run run{json.at("backend"),
+          json.at("title"),
+          json.at("device"),
+          json.at("route"),
           {json.at("samples_s").get<std::vector<double>>(), json.at("calls_per_sample")}};
   if (json.contains("upload_s")) run.transfers = {json.at("upload_s"), json.at("download_s")};
   if (!json.at("verdict").is_null()) {
@@ -121,7 +126,8 @@ Json toJson(const ProblemText& text) {
 ProblemText problemFromJson(const Json& json) {
   ProblemText text;
   for (const auto& field : textFields) text.*field.member = json.value(std::string(field.name), "");
-  for (const auto& field : flagFields) text.*field.member = json.value(std::string(field.name), false);
+  for (const auto& field : flagFields)
+    text.*field.member = json.value(std::string(field.name), false);
   return text;
 }
 
@@ -168,6 +174,8 @@ Result<Report> reportFromJson(const Json& json) {
   return report;
 }
 
-std::string dump(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
+std::string dump(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
 
 }  // namespace matlens

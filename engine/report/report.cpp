@@ -5,7 +5,8 @@
 namespace matlens {
 
 bool Report::allPass() const {
-  return std::ranges::all_of(runs, [](const Run& run) { return !run.verdict || run.verdict->grade == Grade::Pass; });
+  return std::ranges::all_of(
+      runs, [](const Run& run) { return !run.verdict || run.verdict->grade == Grade::Pass; });
 }
 
 std::optional<double> Report::speedUp(const Run& run) const {

@@ -7,7 +7,9 @@
 
 namespace matlens {
 
-bool isSavedWork(std::string_view path) { return lowerCase(path).ends_with(".matlens") || lowerCase(path).ends_with(".json"); }
+bool isSavedWork(std::string_view path) {
+  return lowerCase(path).ends_with(".matlens") || lowerCase(path).ends_with(".json");
+}
 
 std::string serialize(const SavedWork& work) {
   Json json = work.report ? toJson(*work.report) : Json{{"matlens", formatVersion}};
@@ -29,7 +31,8 @@ Result<SavedWork> deserialize(std::string_view text) {
     return work;
   } catch (const Json::exception& error) {
     const std::string_view reason = error.what();
-    return fail(ErrorCode::BadFile, "It is damaged: {}.", reason.substr(reason.find("] ") + 2, 120));
+    return fail(ErrorCode::BadFile, "It is damaged: {}.",
+                reason.substr(reason.find("] ") + 2, 120));
   }
 }
 

@@ -16,7 +16,8 @@ std::string csvText(const std::string& text) {
 }  // namespace
 
 ResultsTable::Row ResultsTable::headings() {
-  return {"Back end", "Median", "Fastest", "Spread", "GFLOP/s", "GB/s", "Against naive", "Largest error", "Of allowed", "Verdict"};
+  return {"Back end", "Median",        "Fastest",       "Spread",     "GFLOP/s",
+          "GB/s",     "Against naive", "Largest error", "Of allowed", "Verdict"};
 }
 
 ResultsTable::Row ResultsTable::row(const Report& report, const Run& run) {
@@ -35,10 +36,12 @@ ResultsTable::Row ResultsTable::row(const Report& report, const Run& run) {
 }
 
 std::string describeMethod(const Run& run) {
-  std::string text = fmt::format("{} {} of {}.", run.route, countOf(std::ssize(run.timing.samples), "sample"),
-                                 countOf(run.timing.callsPerSample, "call"));
+  std::string text =
+      fmt::format("{} {} of {}.", run.route, countOf(std::ssize(run.timing.samples), "sample"),
+                  countOf(run.timing.callsPerSample, "call"));
   if (run.transfers) {
-    text += fmt::format(" Not included: upload {}, download {}.", formatSeconds(run.transfers->uploadSeconds),
+    text += fmt::format(" Not included: upload {}, download {}.",
+                        formatSeconds(run.transfers->uploadSeconds),
                         formatSeconds(run.transfers->downloadSeconds));
   }
   return text;
@@ -54,7 +57,8 @@ std::vector<std::string> describeErrors(const Verdict& verdict, const Shape& sha
   std::vector<std::string> lines;
   const auto add = [&](const Extreme& extreme, std::string_view name, const std::string& value) {
     if (extreme.element < 0) return;
-    lines.push_back(fmt::format("{} {} at {}", name, value, formatShape(unravel(extreme.element, shape))));
+    lines.push_back(
+        fmt::format("{} {} at {}", name, value, formatShape(unravel(extreme.element, shape))));
   };
   add(verdict.share, "share of allowed", formatShare(verdict.share.value));
   add(verdict.absolute, "absolute", formatNumber(verdict.absolute.value));
@@ -71,13 +75,17 @@ std::string toCsv(const Report& report) {
     const Timing& timing = run.timing;
     const auto& verdict = run.verdict;
     csv += fmt::format(
-        "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", csvText(run.backend), csvText(run.device),
-        csvText(formatShape(report.shapeA)), csvText(formatShape(report.shapeB)), csvText(formatShape(report.shape)),
-        traits(report.dtype).name, report.threads, timing.median(), timing.minimum(), timing.spread(),
-        timing.samples.size(), timing.billionsPerSecond(report.flop), timing.billionsPerSecond(report.bytes),
-        run.transfers ? fmt::format("{},{}", run.transfers->uploadSeconds, run.transfers->downloadSeconds) : ",",
-        verdict ? fmt::format("{},{},{},{},{}", nameOf(verdict->grade), verdict->absolute.value, verdict->relative.value,
-                              verdict->ulps.value, verdict->share.value)
+        "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", csvText(run.backend),
+        csvText(run.device), csvText(formatShape(report.shapeA)),
+        csvText(formatShape(report.shapeB)), csvText(formatShape(report.shape)),
+        traits(report.dtype).name, report.threads, timing.median(), timing.minimum(),
+        timing.spread(), timing.samples.size(), timing.billionsPerSecond(report.flop),
+        timing.billionsPerSecond(report.bytes),
+        run.transfers
+            ? fmt::format("{},{}", run.transfers->uploadSeconds, run.transfers->downloadSeconds)
+            : ",",
+        verdict ? fmt::format("{},{},{},{},{}", nameOf(verdict->grade), verdict->absolute.value,
+                              verdict->relative.value, verdict->ulps.value, verdict->share.value)
                 : ",,,,",
         csvText(report.command));
   }

@@ -6,7 +6,19 @@ namespace matlens {
 
 /// The results for people to read, the same in the window and the terminal.
 struct ResultsTable {
-  enum Column { Name, Median, Minimum, Spread, Gflops, Gbps, SpeedUp, LargestError, Share, Grade, ColumnCount };
+  enum Column {
+    Name,
+    Median,
+    Minimum,
+    Spread,
+    Gflops,
+    Gbps,
+    SpeedUp,
+    LargestError,
+    Share,
+    Grade,
+    ColumnCount
+  };
   using Row = std::array<std::string, ColumnCount>;
 
   static Row headings();

@@ -21,13 +21,15 @@ struct Choice {
 };
 
 /// Probes before anything is allocated, so that a missing back end is reported at once.
-Result<std::vector<Choice>> chooseBackends(const RunOptions& options, std::span<const Backend> backends, Report& report) {
+Result<std::vector<Choice>> chooseBackends(const RunOptions& options,
+                                           std::span<const Backend> backends, Report& report) {
   std::vector<Choice> chosen;
   std::vector<std::string> seen;
   for (const auto* names : {&options.backends, &options.optionalBackends}) {
     for (const std::string& name : *names) {
       const auto backend = std::ranges::find(backends, name, &Backend::name);
-      if (backend == backends.end()) return fail(ErrorCode::BadArgument, "'{}' is not a back end.", name);
+      if (backend == backends.end())
+        return fail(ErrorCode::BadArgument, "'{}' is not a back end.", name);
       if (std::ranges::count(seen, name) > 0) continue;
       seen.push_back(name);
       const bool required = names == &options.backends;
@@ -35,7 +37,8 @@ Result<std::vector<Choice>> chooseBackends(const RunOptions& options, std::span<
       if (device) {
         chosen.push_back({&*backend, *device, required});
       } else if (required) {
-        return fail(ErrorCode::Unavailable, "{} is not available. {}", name, device.error().message);
+        return fail(ErrorCode::Unavailable, "{} is not available. {}", name,
+                    device.error().message);
       } else {
         report.skipped.push_back({name, backend->title, device.error().message});
       }
@@ -49,14 +52,14 @@ Result<void> runBackend(const Choice& choice, Job job, Results& results) {
   progress.begin("Running " + choice.backend->title);
   MATLENS_TRY(job.out, Tensor::allocate(job.problem.dtype, job.plan.shape));
   // All ones is NaN in every type, so an element that is never written cannot pass.
-  MATLENS_CHECK(forEachRange(job.out.bytes(), 1 << 22, job.options.threads, progress, [&](Index begin, Index end) {
-    std::memset(job.out.data() + begin, 0xff, end - begin);
-  }));
+  MATLENS_CHECK(forEachRange(
+      job.out.bytes(), 1 << 22, job.options.threads, progress,
+      [&](Index begin, Index end) { std::memset(job.out.data() + begin, 0xff, end - begin); }));
   MATLENS_TRY(const auto execution, choice.backend->prepare(job));
-  MATLENS_TRY(Timing timing, measure(*execution, job.options.repeats, progress));
+  MATLENS_TRY(Timing timing, measure(*execution, job.options, progress));
   MATLENS_TRY(const RunNotes notes, execution->finish());
-  results.report.runs.push_back({choice.backend->name, choice.backend->title, choice.device, notes.route,
-                                 std::move(timing), notes.transfers, std::nullopt});
+  results.report.runs.push_back({choice.backend->name, choice.backend->title, choice.device,
+                                 notes.route, std::move(timing), notes.transfers, std::nullopt});
   results.outputs.push_back({job.out, notes.arithmetic});
   return {};
 }
@@ -66,7 +69,8 @@ Result<void> verifyRuns(const Job& job, Results& results) {
   if (job.options.keepErrorMaps) results.maps.emplace();
   MATLENS_TRY(auto verdicts, verify(reference, results.outputs, job.options.threads, *job.progress,
                                     results.maps ? &*results.maps : nullptr));
-  for (size_t i = 0; i < verdicts.size(); ++i) results.report.runs[i].verdict = std::move(verdicts[i]);
+  for (size_t i = 0; i < verdicts.size(); ++i)
+    results.report.runs[i].verdict = std::move(verdicts[i]);
   if (results.maps) results.inspector.emplace(std::move(reference));
   return {};
 }
@@ -78,29 +82,34 @@ std::string commandFor(const Report& report, const RunOptions& options) {
   if (options.repeats > 0) line += fmt::format(" --repeat {}", options.repeats);
   if (!options.verify) line += " --no-verify";
   if (!options.instructions.empty()) line += " --instructions " + options.instructions;
-  const auto& [device, math, coldCache] = options.gpu;
+  const auto& [device, math, coldCache, contender] = options.gpu;
   if (device != 0) line += fmt::format(" --gpu {}", device);
-  if (math != GpuMath::Full) line += fmt::format(" --gpu-math {}", gpuMathNames[static_cast<size_t>(math)]);
+  if (math != GpuMath::Full)
+    line += fmt::format(" --gpu-math {}", gpuMathNames[static_cast<size_t>(math)]);
   return line + (coldCache ? " --cold-cache" : "");
 }
 
 }  // namespace
 
-Result<void> checkMemory(const Problem& problem, const Plan& plan, Index outputs, bool errorMaps, double available) {
+Result<void> checkMemory(const Problem& problem, const Plan& plan, Index outputs, bool errorMaps,
+                         double available) {
   const auto bytesOf = [&](const Shape& shape) {
     return static_cast<double>(elementCount(shape) * traits(problem.dtype).bytes);
   };
   const double out = bytesOf(plan.shape);
-  const double maps = errorMaps ? ErrorMaps::bytes(problem.dtype, elementCount(plan.shape), outputs) : 0;
+  const double maps =
+      errorMaps ? ErrorMaps::bytes(problem.dtype, elementCount(plan.shape), outputs) : 0;
   const double needed = plan.bytes + out * static_cast<double>(outputs - 1) + maps + workingBytes;
   if (needed <= available) return {};
 
-  std::vector<std::string> parts{"A " + formatBytes(bytesOf(problem.a.shape)), "B " + formatBytes(bytesOf(problem.b.shape))};
+  std::vector<std::string> parts{"A " + formatBytes(bytesOf(problem.a.shape)),
+                                 "B " + formatBytes(bytesOf(problem.b.shape))};
   if (problem.readsAddend()) parts.push_back("C " + formatBytes(bytesOf(problem.addend->shape)));
-  parts.push_back("Out " + formatBytes(out) + (outputs > 1 ? fmt::format(" for each of {} back ends", outputs) : ""));
+  parts.push_back("Out " + formatBytes(out) +
+                  (outputs > 1 ? fmt::format(" for each of {} back ends", outputs) : ""));
   if (errorMaps) parts.push_back("the reference " + formatBytes(maps));
-  return fail(ErrorCode::Limit, "This run needs {} of memory ({}), but {} is available.", formatBytes(needed),
-              fmt::join(parts, ", "), formatBytes(available));
+  return fail(ErrorCode::Limit, "This run needs {} of memory ({}), but {} is available.",
+              formatBytes(needed), fmt::join(parts, ", "), formatBytes(available));
 }
 
 Result<Results> runProblem(const ProblemText& text, RunOptions options, Progress& progress,
@@ -123,8 +132,8 @@ Result<Results> runProblem(const ProblemText& text, RunOptions options, Progress
                                      .threads = options.threads};
   MATLENS_TRY(const auto chosen, inField("backend", chooseBackends(options, backends, report)));
   if (!chosen.empty()) {
-    MATLENS_CHECK(checkMemory(job.problem, job.plan, std::ssize(chosen), options.verify && options.keepErrorMaps,
-                              availableMemory()));
+    MATLENS_CHECK(checkMemory(job.problem, job.plan, std::ssize(chosen),
+                              options.verify && options.keepErrorMaps, availableMemory()));
     MATLENS_TRY(job.operands, loadOperands(job.problem, options.threads, progress));
   }
   for (const Choice& choice : chosen) {

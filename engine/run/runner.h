@@ -15,7 +15,8 @@ struct Results {
 };
 
 /// Refuses a run that would not fit in `available` bytes, naming the sizes.
-Result<void> checkMemory(const Problem& problem, const Plan& plan, Index outputs, bool errorMaps, double available);
+Result<void> checkMemory(const Problem& problem, const Plan& plan, Index outputs, bool errorMaps,
+                         double available);
 
 /// The whole job: reads the problem, runs and times each back end, and verifies every output.
 Result<Results> runProblem(const ProblemText& text, RunOptions options, Progress& progress,

@@ -1,27 +1,19 @@
 #include "engine/run/timing.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
+
+#include "engine/core/stopwatch.h"
 
 namespace matlens {
 namespace {
 
-constexpr double warmUpSeconds = 0.02;     // Caches, thread pools and clock speed settle.
-constexpr double sampleSeconds = 50e-6;    // A thousand times the cost of reading the clock.
+constexpr double warmUpSeconds = 0.02;   // Caches, thread pools and clock speed settle.
+constexpr double sampleSeconds = 50e-6;  // A thousand times the cost of reading the clock.
 constexpr double budgetSeconds = 0.15;
-constexpr double slowCallSeconds = 2;      // Warming up is lost in a call this long.
+constexpr double slowCallSeconds = 2;  // Warming up is lost in a call this long.
 constexpr Index mostCallsPerSample = 4096;
 constexpr size_t mostSamples = 200;
-
-class Stopwatch {
- public:
-  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
-};
 
 }  // namespace
 
@@ -31,14 +23,20 @@ double Timing::quantile(double fraction) const {
   std::ranges::sort(sorted);
   const double position = fraction * static_cast<double>(sorted.size() - 1);
   const auto below = static_cast<size_t>(position);
-  return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], position - static_cast<double>(below));
+  return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)],
+                   position - static_cast<double>(below));
 }
 
-double Timing::spread() const { return median() > 0 ? (quantile(0.75) - quantile(0.25)) / median() : 0; }
+double Timing::spread() const {
+  return median() > 0 ? (quantile(0.75) - quantile(0.25)) / median() : 0;
+}
 
-double Timing::billionsPerSecond(double amount) const { return median() > 0 ? amount / median() / 1e9 : 0; }
+double Timing::billionsPerSecond(double amount) const {
+  return median() > 0 ? amount / median() / 1e9 : 0;
+}
 
-Result<Timing> measure(Execution& execution, int repeats, Progress& progress) {
+Result<Timing> measure(Execution& execution, const RunOptions& options, Progress& progress) {
+  const int repeats = options.repeats;
   Timing timing;
   const auto sample = [&]() -> Result<double> {
     MATLENS_TRY(const double seconds, execution.time(timing.callsPerSample));
@@ -48,8 +46,10 @@ Result<Timing> measure(Execution& execution, int repeats, Progress& progress) {
 
   const Stopwatch warmUp;
   MATLENS_TRY(double seconds, sample());
-  if (repeats == 0 && seconds > slowCallSeconds) return Timing{{seconds}};
-  const auto isTooShort = [&] { return seconds < sampleSeconds && timing.callsPerSample < mostCallsPerSample; };
+  if (!options.warmUp || (repeats == 0 && seconds > slowCallSeconds)) return Timing{{seconds}};
+  const auto isTooShort = [&] {
+    return seconds < sampleSeconds && timing.callsPerSample < mostCallsPerSample;
+  };
   while (isTooShort() || warmUp.seconds() < warmUpSeconds) {
     if (isTooShort()) timing.callsPerSample *= 2;
     MATLENS_TRY(seconds, sample());
@@ -62,7 +62,8 @@ Result<Timing> measure(Execution& execution, int repeats, Progress& progress) {
     timing.samples.push_back(seconds / static_cast<double>(timing.callsPerSample));
     const auto taken = static_cast<double>(timing.samples.size());
     done = repeats > 0 ? taken / repeats
-                       : std::max(taken / mostSamples, std::min(taken / fewest, elapsed.seconds() / budgetSeconds));
+                       : std::max(taken / mostSamples,
+                                  std::min(taken / fewest, elapsed.seconds() / budgetSeconds));
   }
   return timing;
 }

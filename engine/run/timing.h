@@ -19,7 +19,7 @@ struct Timing {
   double billionsPerSecond(double amount) const;
 };
 
-/// Warms up, then takes `repeats` samples, or with 0 as many as fit in a fraction of a second.
-Result<Timing> measure(Execution& execution, int repeats, Progress& progress);
+/// Warms up, then takes the samples asked for, or else as many as fit in a fraction of a second.
+Result<Timing> measure(Execution& execution, const RunOptions& options, Progress& progress);
 
 }  // namespace matlens

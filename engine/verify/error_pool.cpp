@@ -16,11 +16,13 @@ ErrorLevel worstOf(const ErrorLevel* levels, Index count) {
 }  // namespace
 
 std::vector<ErrorLevel> poolErrors(const ErrorLevel* levels, Index rowStride,
-                                   std::span<const Index> rowEdges, std::span<const Index> columnEdges) {
+                                   std::span<const Index> rowEdges,
+                                   std::span<const Index> columnEdges) {
   const Index left = columnEdges.front();
   const Index width = columnEdges.back() - left;
   // Several narrow rows are read as one, to fill the vector registers.
-  const Index together = width == rowStride ? std::max<Index>(256 / std::max<Index>(width, 1), 1) : 1;
+  const Index together =
+      width == rowStride ? std::max<Index>(256 / std::max<Index>(width, 1), 1) : 1;
   std::vector<ErrorLevel> pooled;
   std::vector<ErrorLevel> line;
   for (size_t i = 0; i + 1 < rowEdges.size(); ++i) {
@@ -28,9 +30,11 @@ std::vector<ErrorLevel> poolErrors(const ErrorLevel* levels, Index rowStride,
     if (rowEdges[i + 1] - rowEdges[i] > 1) {
       line.assign(width * together, 0);
       for (Index row = rowEdges[i]; row < rowEdges[i + 1]; row += together) {
-        keepWorst(levels + row * rowStride + left, width * std::min(together, rowEdges[i + 1] - row), line.data());
+        keepWorst(levels + row * rowStride + left,
+                  width * std::min(together, rowEdges[i + 1] - row), line.data());
       }
-      for (Index part = 1; part < together; ++part) keepWorst(line.data() + part * width, width, line.data());
+      for (Index part = 1; part < together; ++part)
+        keepWorst(line.data() + part * width, width, line.data());
       worst = line.data();
     }
     for (size_t j = 0; j + 1 < columnEdges.size(); ++j) {

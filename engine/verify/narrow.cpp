@@ -75,7 +75,8 @@ class Simulator {
 
  private:
   /// `direction` is what a unit of error in that part does to the output.
-  void forEachPart(const Sample& sample, const std::function<void(Value, const Terms&)>& visit) const {
+  void forEachPart(const Sample& sample,
+                   const std::function<void(Value, const Terms&)>& visit) const {
     const Problem& problem = reference_.problem();
     for (Index part = 0; part < traits(problem.dtype).parts; ++part) {
       const Value direction = problem.alpha * (part == 0 ? Value(1) : Value(0, 1));
@@ -88,7 +89,8 @@ class Simulator {
   const Progress& progress_;
 };
 
-/// The worst element, then distinct finite ones spread over Out. Nothing if the worst is not finite.
+/// The worst element, then distinct finite ones spread over Out. Nothing if the worst is not
+/// finite.
 std::vector<Sample> takeSamples(const Reference& reference, const Rule& rule, const Tensor& output,
                                 Index worst, const Progress& progress) {
   const Index wanted = std::min<Index>(output.size(), 64);
@@ -98,7 +100,8 @@ std::vector<Sample> takeSamples(const Reference& reference, const Rule& rule, co
     // One element from each stretch, at a golden-ratio position so that columns vary.
     const Index stretch = output.size() / wanted;
     const double position = std::fmod(static_cast<double>(i) * std::numbers::phi, 1.0);
-    const Index element = i < 0 ? worst : i * stretch + static_cast<Index>(position * static_cast<double>(stretch));
+    const Index element =
+        i < 0 ? worst : i * stretch + static_cast<Index>(position * static_cast<double>(stretch));
     const Expected expected = reference.at(element);
     const Value value = output.at(element);
     const Value error = expected.errorOf(value);
@@ -129,8 +132,9 @@ bool correlates(std::span<const Sample> samples, std::span<const Value> predicte
   return variation(0) > 1e-12 && variation(1) < variation(0) / 4;
 }
 
-std::optional<Diagnosis> findNarrowInputs(const Simulator& simulator, std::span<const Sample> samples,
-                                          DType type, bool rejected) {
+std::optional<Diagnosis> findNarrowInputs(const Simulator& simulator,
+                                          std::span<const Sample> samples, DType type,
+                                          bool rejected) {
   std::vector<Format> formats{formatOf(DType::F32),
                               {"TF32", tf32},
                               {"TF32", tf32, Rounding::Away},
@@ -150,20 +154,25 @@ std::optional<Diagnosis> findNarrowInputs(const Simulator& simulator, std::span<
   // Whoever narrows float64 inputs sums in float32.
   const double slack = isDoublePrecision(type) ? 0x1p29 : 1;
   for (size_t f = 0; f < formats.size(); ++f) {
-    bool fits = rejected || correlates(samples, predicted[f]);
+    const Value worst = samples[0].error;
+    bool fits = rejected ? slack > 1 || std::abs(worst - predicted[f][0]) < std::abs(worst)
+                         : correlates(samples, predicted[f]);
     for (size_t i = 0; i < samples.size(); ++i) {
       fits &= std::abs(samples[i].error - predicted[f][i]) <= slack * samples[i].allowance;
     }
     if (fits && slack > 1) {
-      fits = std::ranges::all_of(samples, [](const Sample& sample) {
-        return roundTo(DType::C64, sample.output) == sample.output;
-      }) || correlates(samples, predicted[f]);
+      fits = std::ranges::all_of(samples,
+                                 [](const Sample& sample) {
+                                   return roundTo(DType::C64, sample.output) == sample.output;
+                                 }) ||
+             correlates(samples, predicted[f]);
     }
     if (fits) {
-      return Diagnosis{"narrow-inputs",
-                       fmt::format("The output matches inputs {} to {}.",
-                                   formats[f].rounding == Rounding::Truncate ? "truncated" : "rounded",
-                                   formats[f].name)};
+      return Diagnosis{
+          "narrow-inputs",
+          fmt::format("The output matches inputs {} to {}.",
+                      formats[f].rounding == Rounding::Truncate ? "truncated" : "rounded",
+                      formats[f].name)};
     }
   }
   return std::nullopt;
@@ -199,10 +208,13 @@ std::optional<Diagnosis> findNarrowSums(const Simulator& simulator, std::span<co
     const bool storable = std::ranges::all_of(samples, [&](const Sample& sample) {
       return format.apply(sample.output.real()) == sample.output.real();
     });
-    const bool plausible = traits(problem.dtype).bytes != 2 ? storable : type == problem.dtype && (storable || scaled);
+    const bool plausible =
+        traits(problem.dtype).bytes != 2 ? storable : type == problem.dtype && (storable || scaled);
     // Scalar code rounds after each term, and tensor cores after 16.
-    if (plausible && (sumsFit(simulator, samples, format, 1) || sumsFit(simulator, samples, format, 16))) {
-      return Diagnosis{"narrow-accumulator", fmt::format("The errors are those of sums kept in {}.", format.name)};
+    if (plausible &&
+        (sumsFit(simulator, samples, format, 1) || sumsFit(simulator, samples, format, 16))) {
+      return Diagnosis{"narrow-accumulator",
+                       fmt::format("The errors are those of sums kept in {}.", format.name)};
     }
   }
   return std::nullopt;

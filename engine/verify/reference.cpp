@@ -12,7 +12,8 @@ Index batchRank(const Operand& operand) { return std::max<Index>(operand.rank() 
 
 /// An operand's last two axes after its transpose. A vector is a row of A or a column of B.
 struct MatrixView {
-  MatrixView(const Operand& operand, Role role) : transposed(operand.transpose && operand.rank() > 1) {
+  MatrixView(const Operand& operand, Role role)
+      : transposed(operand.transpose && operand.rank() > 1) {
     const Index last = operand.shape.back();
     rows = operand.rank() > 1 ? operand.shape[operand.rank() - 2] : role == Role::A ? 1 : last;
     columns = operand.rank() > 1 || role == Role::A ? last : 1;
@@ -85,7 +86,8 @@ Index Reference::tileCount() const {
 }
 
 Index Reference::tilesPerTask() const {
-  const Index elements = std::clamp<Index>(rows_, 1, tileSize) * std::clamp<Index>(columns_, 1, tileSize);
+  const Index elements =
+      std::clamp<Index>(rows_, 1, tileSize) * std::clamp<Index>(columns_, 1, tileSize);
   return 1 + (Index{1} << 19) / elements / (depth_ + 16);
 }
 
@@ -164,7 +166,8 @@ void Reference::compute(const Tile& tile, Detail detail, const Progress& progres
   const bool scaled = problem_.alpha != 1.0 || problem_.readsAddend();
   row.resize(tile.columns);
   for (Index i = 0; i < tile.rows; ++i) {
-    const Index first = ((tile.item * rows_ + tile.row + i) * heads_ + tile.head) * columns_ + tile.column;
+    const Index first =
+        ((tile.item * rows_ + tile.row + i) * heads_ + tile.head) * columns_ + tile.column;
     for (Index j = 0; j < tile.columns; ++j) {
       Expected& expected = row[j] = {};
       std::array<double, 2> value{}, remainder{};
@@ -176,7 +179,8 @@ void Reference::compute(const Tile& tile, Detail detail, const Progress& progres
         remainder[part] = std::isfinite(high) ? low - (value[part] - high) : 0;
         expected.magnitude += sums.magnitude[at];
         expected.peak += sums.peak[at];
-        expected.oneSided = std::max(expected.oneSided, sums.magnitude[at] / 2 + std::abs(high) / 2);
+        expected.oneSided =
+            std::max(expected.oneSided, sums.magnitude[at] / 2 + std::abs(high) / 2);
       }
       expected.value = {value[0], value[1]};
       expected.remainder = {remainder[0], remainder[1]};

@@ -20,7 +20,8 @@ class Lane {
     fused_ = static_cast<T>(fused_ + term);
     magnitude_ += static_cast<double>(std::abs(term));
     peak_ = std::max(peak_, static_cast<double>(std::abs(exact_)));
-    const auto error = static_cast<double>(std::max(std::abs(plain_ - exact_), std::abs(fused_ - exact_)));
+    const auto error =
+        static_cast<double>(std::max(std::abs(plain_ - exact_), std::abs(fused_ - exact_)));
     if (error > drift_ * magnitude_) drift_ = std::min(error / magnitude_, maxDrift);
     ++count_;
   }

@@ -44,13 +44,15 @@ Rule::Rule(const Reference& reference, bool integerData, DType outputType, Arith
       outputType_(outputType),
       output_(traits(outputType).precision),
       complex_(isComplex(reference.problem().dtype)),
-      alpha_(std::abs(reference.problem().alpha.real()) + std::abs(reference.problem().alpha.imag())),
+      alpha_(std::abs(reference.problem().alpha.real()) +
+             std::abs(reference.problem().alpha.imag())),
       terms_(static_cast<double>(reference.termCount())) {
   const Precision& sums = traits(traits(reference.problem().dtype).accumulator).precision;
   largestSum_ = sums.largest();
   roundoff_ = sums.unitRoundoff() * (arithmetic.truncates ? 4 : 1);
   exactLimit_ = 1 / roundoff_;
-  perPeak_ = 4 * roundoff_ * std::sqrt(terms_) + (arithmetic.truncates ? terms_ * sums.unitRoundoff() : 0);
+  perPeak_ =
+      4 * roundoff_ * std::sqrt(terms_) + (arithmetic.truncates ? terms_ * sums.unitRoundoff() : 0);
   underflow_ = terms_ * std::max(alpha_, 1.0) * sums.ulp(0);
 }
 
@@ -62,7 +64,8 @@ double Rule::magnitude(const Expected& expected) const {
 double Rule::bounded(const Expected& expected, double sumError) const {
   const double unit = roundoff_ * magnitude(expected);
   const double likely = alpha_ * sumError + perPeak_ * sizeOf(expected.addend) + 4 * unit;
-  return std::min(likely, (terms_ + 4) * unit) + underflow_ + outputUlp(expected) * (complex_ ? 2 : 1);
+  return std::min(likely, (terms_ + 4) * unit) + underflow_ +
+         outputUlp(expected) * (complex_ ? 2 : 1);
 }
 
 double Rule::allowance(const Expected& expected) const {
@@ -75,9 +78,9 @@ bool Rule::isExact(const Expected& expected) const {
 
 Assessment Rule::assessNonFinite(const Expected& expected, Value output) const {
   if (!isFinite(expected.value)) {
-    const bool same = complex_                              ? !isFinite(output)
+    const bool same = complex_                            ? !isFinite(output)
                       : std::isnan(expected.value.real()) ? std::isnan(output.real())
-                                                            : output == expected.value;
+                                                          : output == expected.value;
     return same ? Assessment() : mismatch;
   }
   // The true value is finite. The output's type may be too small for it, or the sum's type may.
@@ -98,7 +101,8 @@ Assessment Rule::assess(const Expected& expected, Value output) const {
   const double error = sizeOf(expected.errorOf(output));
   double allowed = allowance(expected);
   if (isExact(expected)) {
-    allowed = error == 0 || output == roundTo(outputType_, expected.value) ? outputUlp(expected) : 0;
+    allowed =
+        error == 0 || output == roundTo(outputType_, expected.value) ? outputUlp(expected) : 0;
   }
   return {error, allowed, error / allowed};
 }
@@ -107,9 +111,11 @@ Assessment Rule::reconsider(Index element, const Expected& expected, Value outpu
                             const Progress& progress) const {
   Assessment assessment = assess(expected, output);
   if (!isFinite(expected.value)) {
-    if (referenceOverflowed(reference_, element, expected, output, progress)) return {.overflow = true};
+    if (referenceOverflowed(reference_, element, expected, output, progress))
+      return {.overflow = true};
   } else if (!isExact(expected) && assessment.error <= bounded(expected, finite(infinity))) {
-    const double replayed = bounded(expected, finite(replayedAllowance(reference_, element, progress)));
+    const double replayed =
+        bounded(expected, finite(replayedAllowance(reference_, element, progress)));
     assessment.allowance = std::max(assessment.allowance, replayed);
     assessment.share = assessment.error / assessment.allowance;
   }

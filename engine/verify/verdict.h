@@ -36,7 +36,9 @@ inline ErrorLevel levelOf(double share) {
 /// The largest share that has this level. Level 255 has no upper end.
 inline double shareOf(int level) {
   const std::int64_t step = std::int64_t{1} << (level > limitLevel ? 51 : 48);
-  return level == 0 ? 0 : std::bit_cast<double>(std::bit_cast<std::int64_t>(1.0) + (level - limitLevel) * step);
+  return level == 0 ? 0
+                    : std::bit_cast<double>(std::bit_cast<std::int64_t>(1.0) +
+                                            (level - limitLevel) * step);
 }
 
 /// The largest of some measure, and the first element at which it occurs.

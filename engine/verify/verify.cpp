@@ -17,8 +17,10 @@ void merge(const Verdict& part, Verdict& whole) {
   whole.elements += part.elements;
   whole.beyond += part.beyond;
   whole.overflowed += part.overflowed;
-  for (const auto measure : {&Verdict::absolute, &Verdict::relative, &Verdict::ulps, &Verdict::share}) {
-    if ((part.*measure).element >= 0) (whole.*measure).include((part.*measure).value, (part.*measure).element);
+  for (const auto measure :
+       {&Verdict::absolute, &Verdict::relative, &Verdict::ulps, &Verdict::share}) {
+    if ((part.*measure).element >= 0)
+      (whole.*measure).include((part.*measure).value, (part.*measure).element);
   }
   for (size_t level = 0; level < whole.histogram.size(); ++level) {
     whole.histogram[level] += part.histogram[level];
@@ -57,20 +59,24 @@ std::string describe(const Verdict& verdict, const Candidate& candidate, DType t
   const std::string_view name = traits(type).longName;
   if (verdict.elements == 0) return "Out is empty, so there is nothing to check.";
   if (verdict.beyond > 0) {
-    return fmt::format("{} of {} {} beyond {} rounding; the worst is Out{}.", formatCount(verdict.beyond),
-                       countOf(verdict.elements, "element"), verdict.beyond == 1 ? "is" : "are", name,
+    return fmt::format("{} of {} {} beyond {} rounding; the worst is Out{}.",
+                       formatCount(verdict.beyond), countOf(verdict.elements, "element"),
+                       verdict.beyond == 1 ? "is" : "are", name,
                        formatShape(unravel(verdict.share.element, candidate.output.shape())));
   }
   if (verdict.grade == Grade::Imprecise) {
     return fmt::format("The errors are small, but they are not those of {} rounding.", name);
   }
   const bool exact = verdict.share.element < 0 && verdict.overflowed == 0;
-  std::string text = exact ? "Every element equals the reference."
-                           : fmt::format("Rounding in {} explains every element{}.", name,
-                                         candidate.arithmetic.truncates
-                                             ? ", allowing for tensor cores that truncate as they sum" : "");
+  std::string text = exact
+                         ? "Every element equals the reference."
+                         : fmt::format("Rounding in {} explains every element{}.", name,
+                                       candidate.arithmetic.truncates
+                                           ? ", allowing for tensor cores that truncate as they sum"
+                                           : "");
   if (verdict.overflowed > 0) {
-    text += fmt::format(" In {} the sum overflows, at least in some orders.", countOf(verdict.overflowed, "element"));
+    text += fmt::format(" In {} the sum overflows, at least in some orders.",
+                        countOf(verdict.overflowed, "element"));
   }
   return text;
 }
@@ -87,11 +93,13 @@ Result<void> allocate(ErrorMaps& maps, DType type, const Shape& shape, size_t ca
 }  // namespace
 
 double ErrorMaps::bytes(DType type, Index elements, Index candidates) {
-  return static_cast<double>(elements) * static_cast<double>(traits(traits(type).accumulator).bytes + candidates);
+  return static_cast<double>(elements) *
+         static_cast<double>(traits(traits(type).accumulator).bytes + candidates);
 }
 
-Result<std::vector<Verdict>> verify(const Reference& reference, std::span<const Candidate> candidates,
-                                    int threads, Progress& progress, ErrorMaps* maps) {
+Result<std::vector<Verdict>> verify(const Reference& reference,
+                                    std::span<const Candidate> candidates, int threads,
+                                    Progress& progress, ErrorMaps* maps) {
   progress.begin("Verifying");
   const DType type = reference.problem().dtype;
   if (maps != nullptr) MATLENS_CHECK(allocate(*maps, type, reference.shape(), candidates.size()));
@@ -105,22 +113,26 @@ Result<std::vector<Verdict>> verify(const Reference& reference, std::span<const 
   std::mutex mutex;
   const auto judgeTiles = [&](Index begin, Index end) {
     std::vector<Verdict> parts(candidates.size());
-    reference.computeTiles(begin, end, Reference::Detail::WithMagnitudes, progress,
-                           [&](Index first, std::span<const Expected> row) {
-      for (size_t c = 0; c < candidates.size(); ++c) {
-        auto* levels = maps != nullptr ? reinterpret_cast<ErrorLevel*>(maps->levels[c].get()) : nullptr;
-        judgeRow(rules[c], candidates[c].output, first, row, progress, parts[c], levels);
-      }
-      if (maps != nullptr) storeValues(row, maps->reference, first);
-    });
+    reference.computeTiles(
+        begin, end, Reference::Detail::WithMagnitudes, progress,
+        [&](Index first, std::span<const Expected> row) {
+          for (size_t c = 0; c < candidates.size(); ++c) {
+            auto* levels =
+                maps != nullptr ? reinterpret_cast<ErrorLevel*>(maps->levels[c].get()) : nullptr;
+            judgeRow(rules[c], candidates[c].output, first, row, progress, parts[c], levels);
+          }
+          if (maps != nullptr) storeValues(row, maps->reference, first);
+        });
     const std::scoped_lock lock(mutex);
     for (size_t c = 0; c < candidates.size(); ++c) merge(parts[c], verdicts[c]);
   };
-  MATLENS_CHECK(forEachRange(reference.tileCount(), reference.tilesPerTask(), threads, progress, judgeTiles));
+  MATLENS_CHECK(
+      forEachRange(reference.tileCount(), reference.tilesPerTask(), threads, progress, judgeTiles));
 
   for (size_t c = 0; c < candidates.size(); ++c) {
     Verdict& verdict = verdicts[c];
-    if (auto narrow = findNarrowArithmetic(reference, rules[c], candidates[c].output, verdict, progress)) {
+    if (auto narrow =
+            findNarrowArithmetic(reference, rules[c], candidates[c].output, verdict, progress)) {
       verdict.grade = Grade::Imprecise;
       verdict.diagnoses.push_back(std::move(*narrow));
     } else if (verdict.beyond > 0) {
@@ -141,7 +153,8 @@ Inspection Inspector::inspect(const Candidate& candidate, Index element) const {
   const Value output = candidate.output.at(element);
   Assessment assessment = rule.assess(expected, output);
   if (assessment.share > 1) assessment = rule.reconsider(element, expected, output, Progress());
-  return {output, expected.value, expected.errorOf(output), assessment.error / rule.outputUlp(expected), assessment};
+  return {output, expected.value, expected.errorOf(output),
+          assessment.error / rule.outputUlp(expected), assessment};
 }
 
 }  // namespace matlens

@@ -26,8 +26,9 @@ struct ErrorMaps {
 
 /// Judges every element of every candidate, in one pass that never stores the wide reference.
 /// Fills `maps` if it is given.
-Result<std::vector<Verdict>> verify(const Reference& reference, std::span<const Candidate> candidates,
-                                    int threads, Progress& progress, ErrorMaps* maps = nullptr);
+Result<std::vector<Verdict>> verify(const Reference& reference,
+                                    std::span<const Candidate> candidates, int threads,
+                                    Progress& progress, ErrorMaps* maps = nullptr);
 
 struct Inspection {
   Value output;

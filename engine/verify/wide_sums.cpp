@@ -60,6 +60,8 @@ void WideSums::clear() {
   for (auto* values : {&high, &low, &magnitude, &peak}) values->assign(rows * columns, 0.0);
 }
 
-void WideSums::addProduct(const double* a, const double* b, Index depth) { add(*this, a, b, depth); }
+void WideSums::addProduct(const double* a, const double* b, Index depth) {
+  add(*this, a, b, depth);
+}
 
 }  // namespace matlens

@@ -12,7 +12,8 @@ namespace matlens {
 class ItemErrorsChart : public Scene {
  public:
   /// `levels` has one entry for each element of Out, and outlives the chart.
-  ItemErrorsChart(const ErrorLevel* levels, const Plan& plan, std::function<void(Index element)> goTo);
+  ItemErrorsChart(const ErrorLevel* levels, const Plan& plan,
+                  std::function<void(Index element)> goTo);
 
   void setItem(Index item) { item_ = item; }
 

@@ -20,7 +20,8 @@ double labelWidth(double width) { return std::floor(width * 0.36); }
 QString methodOf(const Run& run) { return qt(run.device + ". " + describeMethod(run)); }
 
 double rowHeight(const Run& run, double width) {
-  return std::max(stripHeight, 20 + wrappedHeight(textFont(12), methodOf(run), labelWidth(width))) + rowGap;
+  return std::max(stripHeight, 20 + wrappedHeight(textFont(12), methodOf(run), labelWidth(width))) +
+         rowGap;
 }
 
 /// Seconds across a box, from a round number below the fastest sample to one above the slowest.
@@ -33,17 +34,23 @@ class LogAxis {
     }
   }
 
-  double x(double seconds) const { return box_.left() + (logOf(seconds) - low_) / (high_ - low_) * box_.width(); }
+  double x(double seconds) const {
+    return box_.left() + (logOf(seconds) - low_) / (high_ - low_) * box_.width();
+  }
 
   void paint(QPainter& painter) const {
     const double decades = high_ - low_;
-    const std::vector<double> steps = decades > 4 ? std::vector{1.0} : decades > 1 ? std::vector{1.0, 2.0, 5.0} : std::vector{1.0, 1.5, 2.0, 3.0, 5.0, 7.0};
+    const std::vector<double> steps = decades > 4   ? std::vector{1.0}
+                                      : decades > 1 ? std::vector{1.0, 2.0, 5.0}
+                                                    : std::vector{1.0, 1.5, 2.0, 3.0, 5.0, 7.0};
     for (int power = static_cast<int>(std::floor(low_)); power < high_; ++power) {
       for (const double step : steps) {
         const double seconds = step * std::pow(10.0, power);
         if (logOf(seconds) < low_ || logOf(seconds) > high_) continue;
-        painter.fillRect(QRectF(std::round(x(seconds)), box_.top(), 1, box_.height()), step == 1 ? theme().line : theme().chip);
-        drawLine(painter, {x(seconds) - 40, box_.top() - axisHeight, 80, 16}, qt(formatSeconds(seconds)), textFont(11), theme().muted, Qt::AlignHCenter);
+        painter.fillRect(QRectF(std::round(x(seconds)), box_.top(), 1, box_.height()),
+                         step == 1 ? theme().line : theme().chip);
+        drawLine(painter, {x(seconds) - 40, box_.top() - axisHeight, 80, 16},
+                 qt(formatSeconds(seconds)), textFont(11), theme().muted, Qt::AlignHCenter);
       }
     }
   }
@@ -66,10 +73,12 @@ double TimingChart::heightFor(double width) const {
 void TimingChart::paint(QPainter& painter, const QRectF& bounds) {
   const Theme& t = theme();
   drawTitle(painter, {bounds.left(), bounds.top(), bounds.width(), 20}, tr("Time of one call"),
-            tr("a dot for each sample and a line at the median, on a logarithmic axis; further left is faster"));
+            tr("a dot for each sample and a line at the median, on a logarithmic axis; further "
+               "left is faster"));
   const double labels = labelWidth(bounds.width());
   double y = bounds.top() + headingHeight + axisHeight;
-  const QRectF plot(QPointF(bounds.left() + labels + 32, y), QPointF(bounds.right() - 24, bounds.top() + heightFor(bounds.width())));
+  const QRectF plot(QPointF(bounds.left() + labels + 32, y),
+                    QPointF(bounds.right() - 24, bounds.top() + heightFor(bounds.width())));
   const LogAxis axis(report_, plot);
   axis.paint(painter);
 
@@ -79,7 +88,8 @@ void TimingChart::paint(QPainter& painter, const QRectF& bounds) {
     const double height = rowHeight(run, bounds.width());
     painter.fillRect(QRectF(bounds.left(), y, bounds.width(), 1), t.line);
     drawTitle(painter, {bounds.left(), y + 5, labels, 20}, qt(run.title), {});
-    drawWrapped(painter, {bounds.left(), y + 25, labels, height}, methodOf(run), textFont(12), t.muted);
+    drawWrapped(painter, {bounds.left(), y + 25, labels, height}, methodOf(run), textFont(12),
+                t.muted);
 
     const std::vector<double>& samples = run.timing.samples;
     const double middle = y + height / 2 + 8;
@@ -92,9 +102,11 @@ void TimingChart::paint(QPainter& painter, const QRectF& bounds) {
     const double x = axis.x(run.timing.median());
     painter.fillRect(QRectF(x - 1, middle - 13, 2, 26), t.text);
     const auto row = ResultsTable::row(report_, run);
-    const QString label = QString("%1 · %2 GFLOP/s").arg(qt(row[ResultsTable::Median]), qt(row[ResultsTable::Gflops]));
+    const QString label = QString("%1 · %2 GFLOP/s")
+                              .arg(qt(row[ResultsTable::Median]), qt(row[ResultsTable::Gflops]));
     const double width = textWidth(textFont(12), label) + 6;
-    const QRectF plate(std::min(std::max(x - width / 2, plot.left() - 24), bounds.right() - width), middle - 30, width, 16);
+    const QRectF plate(std::min(std::max(x - width / 2, plot.left() - 24), bounds.right() - width),
+                       middle - 30, width, 16);
     painter.fillRect(plate, t.page);
     drawLine(painter, plate, label, textFont(12), t.text, Qt::AlignHCenter);
     y += height;
@@ -103,7 +115,8 @@ void TimingChart::paint(QPainter& painter, const QRectF& bounds) {
 
 QString TimingChart::description() const {
   QStringList parts;
-  for (const Run& run : report_.runs) parts << qt(run.title + ": " + formatSeconds(run.timing.median()));
+  for (const Run& run : report_.runs)
+    parts << qt(run.title + ": " + formatSeconds(run.timing.median()));
   return parts.join("; ");
 }
 

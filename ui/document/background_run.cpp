@@ -11,10 +11,12 @@ BackgroundRun::BackgroundRun(Document& document, std::span<const Backend> backen
   // A new run waits until a cancelled one has stopped and freed its memory.
   pool_.setMaxThreadCount(1);
   poll_.setInterval(50);
-  connect(&poll_, &QTimer::timeout, this, [this] { emit progressed(qt(progress_->stage()), progress_->fraction()); });
+  connect(&poll_, &QTimer::timeout, this,
+          [this] { emit progressed(qt(progress_->stage()), progress_->fraction()); });
   connect(&watcher_, &QFutureWatcherBase::finished, this, &BackgroundRun::collect);
   connect(&document, &Document::problemChanged, this, [this] {
-    if (isRunning() && (document_.inputError() || document_.snapshot()->problem != problem_)) cancel();
+    if (isRunning() && (document_.inputError() || document_.snapshot()->problem != problem_))
+      cancel();
   });
 }
 
@@ -30,7 +32,9 @@ void BackgroundRun::start(const RunOptions& options) {
   problem_ = document_.snapshot()->problem;
   progress_ = std::make_shared<Progress>();
   watcher_.setFuture(QtConcurrent::run(
-      &pool_, [text = document_.text(), options, progress = progress_, backends = backends_]() -> Result<SharedResults> {
+      &pool_,
+      [text = document_.text(), options, progress = progress_,
+       backends = backends_]() -> Result<SharedResults> {
         MATLENS_TRY(Results results, runProblem(text, options, *progress, backends));
         MATLENS_CHECK(progress->check());
         return std::make_shared<const Results>(std::move(results));

@@ -9,7 +9,11 @@ namespace matlens {
 class Document::Edit : public QUndoCommand {
  public:
   Edit(Document& document, ProblemText after, const QString& description, QString field)
-      : QUndoCommand(description), document_(document), before_(document.text_), after_(std::move(after)), field_(std::move(field)) {
+      : QUndoCommand(description),
+        document_(document),
+        before_(document.text_),
+        after_(std::move(after)),
+        field_(std::move(field)) {
     sinceLastKey_.start();
   }
 
@@ -76,16 +80,20 @@ QString Document::open(const SavedWork& work) {
            problem.dtype == work.report->dtype;
   };
   if (work.report && !parseProblem(text).map(fits).value_or(false)) {
-    for (const auto& [operand, shape] : {std::pair(&text.a, work.report->shapeA), std::pair(&text.b, work.report->shapeB),
-                                         std::pair(&text.addend, work.report->shapeAddend)}) {
+    for (const auto& [operand, shape] :
+         {std::pair(&text.a, work.report->shapeA), std::pair(&text.b, work.report->shapeB),
+          std::pair(&text.addend, work.report->shapeAddend)}) {
       if (namesFile(*operand)) *operand = formatShape(shape);
     }
     text.dtype = traits(work.report->dtype).name;
-    note = tr("The operands' files are missing or have changed. The results are the saved ones; the "
-              "picture and any new run use generated data of the same shapes.");
+    note =
+        tr("The operands' files are missing or have changed. The results are the saved ones; the "
+           "picture and any new run use generated data of the same shapes.");
   }
   edit(text, tr("Open"));
-  setResults(work.report && !inputError_ ? std::make_shared<Results>(Results{.report = *work.report}) : nullptr);
+  setResults(work.report && !inputError_
+                 ? std::make_shared<Results>(Results{.report = *work.report})
+                 : nullptr);
   return note;
 }
 

@@ -13,13 +13,16 @@ const std::vector<Example>& examples() {
     file.open(QFile::ReadOnly);
     std::vector<Example> list;
     for (const Json& entry : Json::parse(file.readAll().toStdString())) {
-      list.push_back({qt(entry.at("name").get<std::string>()), problemFromJson(entry.at("problem")), entry.contains("first")});
+      list.push_back({qt(entry.at("name").get<std::string>()), problemFromJson(entry.at("problem")),
+                      entry.contains("first")});
     }
     return list;
   }();
   return all;
 }
 
-const ProblemText& firstExample() { return std::ranges::find_if(examples(), &Example::first)->text; }
+const ProblemText& firstExample() {
+  return std::ranges::find_if(examples(), &Example::first)->text;
+}
 
 }  // namespace matlens

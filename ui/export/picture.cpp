@@ -27,7 +27,8 @@ void paint(const Picture& picture, QPaintDevice& device) {
 }
 
 Result<void> save(const QBuffer& buffer, const QString& path) {
-  return writeFile(path.toStdString(), std::string_view(buffer.data().constData(), buffer.data().size()));
+  return writeFile(path.toStdString(),
+                   std::string_view(buffer.data().constData(), buffer.data().size()));
 }
 
 }  // namespace

@@ -20,26 +20,32 @@ void drawChip(QPainter& painter, const QRectF& box, const AlignedAxis& axis, con
   if (cell.clashes) {
     drawRounded(painter, box.adjusted(1, 1, -1, -1), t.tint(t.bad), QPen(t.bad, 2));
   } else if (cell.stretched || cell.added) {
-    drawRounded(painter, box.adjusted(0.5, 0.5, -0.5, -0.5), t.page, QPen(t.muted, 1, Qt::DashLine));
+    drawRounded(painter, box.adjusted(0.5, 0.5, -0.5, -0.5), t.page,
+                QPen(t.muted, 1, Qt::DashLine));
   } else {
     drawRounded(painter, box, axis.role == AxisRole::Summed ? t.summed : t.chip);
   }
   const QString note = noteOf(cell);
   const QRectF inside = box.adjusted(2, 2, -2, -2);
   drawLine(painter, inside.adjusted(0, 0, 0, note.isEmpty() ? 0 : -12), qt(sizeLabel(axis, cell)),
-           textFont(12, cell.clashes ? QFont::Bold : QFont::Normal), cell.clashes ? t.bad : t.text, Qt::AlignHCenter);
+           textFont(12, cell.clashes ? QFont::Bold : QFont::Normal), cell.clashes ? t.bad : t.text,
+           Qt::AlignHCenter);
   drawLine(painter, inside.adjusted(0, 15, 0, 0), note, textFont(10), t.muted, Qt::AlignHCenter);
 }
 
-void drawRole(QPainter& painter, const QRectF& box, const AlignedAxis& axis, Qt::Alignment alignment) {
-  drawLine(painter, box, qt(nameOf(axis.role)), textFont(11), axis.clashes() ? theme().bad : theme().muted, alignment);
+void drawRole(QPainter& painter, const QRectF& box, const AlignedAxis& axis,
+              Qt::Alignment alignment) {
+  drawLine(painter, box, qt(nameOf(axis.role)), textFont(11),
+           axis.clashes() ? theme().bad : theme().muted, alignment);
 }
 
 }  // namespace
 
 AlignmentScene::AlignmentScene(SharedSnapshot snapshot) : snapshot_(std::move(snapshot)) {
   for (const auto& tensor : alignedTensors) {
-    if (std::ranges::any_of(snapshot_->inference.axes, [&](const AlignedAxis& axis) { return (axis.*tensor.second).has_value(); })) {
+    if (std::ranges::any_of(snapshot_->inference.axes, [&](const AlignedAxis& axis) {
+          return (axis.*tensor.second).has_value();
+        })) {
       tensors_.push_back(tensor);
     }
   }
@@ -71,7 +77,8 @@ void AlignmentScene::paint(QPainter& painter, const QRectF& bounds) {
 }
 
 void AlignmentScene::paintAcross(QPainter& painter, const QRectF& area) const {
-  const double spare = (area.width() - std::accumulate(widths_.begin(), widths_.end(), nameWidth)) / static_cast<double>(widths_.size());
+  const double spare = (area.width() - std::accumulate(widths_.begin(), widths_.end(), nameWidth)) /
+                       static_cast<double>(widths_.size());
   double x = area.left() + nameWidth + gap;
   for (size_t column = 0; column < widths_.size(); ++column) {
     const AlignedAxis& axis = snapshot_->inference.axes[column];
@@ -79,7 +86,8 @@ void AlignmentScene::paintAcross(QPainter& painter, const QRectF& area) const {
     drawRole(painter, {x, area.top() - 2, box.width(), labelHeight}, axis, Qt::AlignHCenter);
     for (const auto& [name, member] : tensors_) {
       if (column == 0) {
-        drawLine(painter, {area.left(), box.top(), nameWidth, chipHeight_}, qt(name), textFont(13, QFont::DemiBold), theme().text);
+        drawLine(painter, {area.left(), box.top(), nameWidth, chipHeight_}, qt(name),
+                 textFont(13, QFont::DemiBold), theme().text);
       }
       if (const auto& cell = axis.*member) drawChip(painter, box, axis, *cell);
       box.translate(0, chipHeight_ + gap);
@@ -93,9 +101,11 @@ void AlignmentScene::paintDown(QPainter& painter, const QRectF& area) const {
   double x = area.left() + roleWidth + gap;
   for (const auto& [name, member] : tensors_) {
     QRectF box(x, area.top() + labelHeight, width - gap, chipHeight_);
-    drawLine(painter, {x, area.top() - 2, box.width(), labelHeight}, qt(name), textFont(13, QFont::DemiBold), theme().text, Qt::AlignHCenter);
+    drawLine(painter, {x, area.top() - 2, box.width(), labelHeight}, qt(name),
+             textFont(13, QFont::DemiBold), theme().text, Qt::AlignHCenter);
     for (const AlignedAxis& axis : snapshot_->inference.axes) {
-      if (name == "A") drawRole(painter, {area.left(), box.top(), roleWidth, chipHeight_}, axis, Qt::AlignLeft);
+      if (name == "A")
+        drawRole(painter, {area.left(), box.top(), roleWidth, chipHeight_}, axis, Qt::AlignLeft);
       if (const auto& cell = axis.*member) drawChip(painter, box, axis, *cell);
       box.translate(0, chipHeight_ + gap);
     }
@@ -110,7 +120,8 @@ QString AlignmentScene::description() const {
     for (const auto& [name, member] : tensors_) {
       if (const auto& cell = axis.*member) cells << qt(name) + " " + qt(sizeLabel(axis, *cell));
     }
-    lines << qt(nameOf(axis.role)) + ": " + cells.join(", ") + (axis.clashes() ? tr(", which clash") : "");
+    lines << qt(nameOf(axis.role)) + ": " + cells.join(", ") +
+                 (axis.clashes() ? tr(", which clash") : "");
   }
   return lines.join(". ");
 }

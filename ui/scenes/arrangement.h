@@ -15,10 +15,12 @@ struct Slot {
 struct Arrangement {
   std::array<QRectF, 3> boxes;  ///< Of A, B and Out.
   std::array<double, 3> titleWidths{};
+  QRectF caption;
 };
 
-/// Places A, B and Out in whichever pattern gives the largest cells. `aspect` is the width that a
-/// cell would like, over its height.
-Arrangement arrange(const std::array<Slot, 3>& matrices, const QRectF& bounds, double aspect);
+/// Places A, B and Out in whichever pattern gives the largest cells, and a caption below.
+/// `aspect` is the width that a cell would like, over its height.
+Arrangement arrange(const std::array<Slot, 3>& matrices, const QRectF& bounds, double aspect,
+                    double captionHeight = 0);
 
 }  // namespace matlens

@@ -19,7 +19,8 @@ struct Block {
   std::span<const AxisCell> batch() const { return std::span(axes).first(axes.size() - 2); }
 };
 
-Block blockOf(const QString& title, const Inference& inference, std::optional<AxisCell> AlignedAxis::*member) {
+Block blockOf(const QString& title, const Inference& inference,
+              std::optional<AxisCell> AlignedAxis::* member) {
   Block block{title, {}};
   for (const AlignedAxis& axis : inference.axes) {
     const auto& cell = axis.*member;
@@ -29,7 +30,9 @@ Block blockOf(const QString& title, const Inference& inference, std::optional<Ax
   return block;
 }
 
-QFont fontOf(const AxisCell& axis) { return axis.clashes ? textFont(15, QFont::Bold) : textFont(13); }
+QFont fontOf(const AxisCell& axis) {
+  return axis.clashes ? textFont(15, QFont::Bold) : textFont(13);
+}
 QColor colourOf(const AxisCell& axis) { return axis.clashes ? theme().bad : theme().muted; }
 QString sizeText(const AxisCell& axis) { return qt(formatCount(axis.size)); }
 
@@ -43,16 +46,20 @@ void drawBlock(QPainter& painter, const Block& block, const QRectF& box, double 
   const Theme& t = theme();
   drawTitle(painter, {box.left(), box.top() - 30, width, 20}, block.title, {});
   const bool batchClashes = std::ranges::any_of(block.batch(), &AxisCell::clashes);
-  if (!block.batch().empty()) painter.fillRect(box.translated(6, -6), batchClashes ? blend(t.page, t.bad, 0.6) : t.line);
+  if (!block.batch().empty())
+    painter.fillRect(box.translated(6, -6), batchClashes ? blend(t.page, t.bad, 0.6) : t.line);
   painter.fillRect(box, t.head(0, 0.22));
 
-  const auto drawEdge = [&](const AxisCell& axis, const QLineF& edge, const QRectF& label, Qt::Alignment alignment) {
+  const auto drawEdge = [&](const AxisCell& axis, const QLineF& edge, const QRectF& label,
+                            Qt::Alignment alignment) {
     painter.setPen(QPen(colourOf(axis), axis.clashes ? 4 : 1, Qt::SolidLine, Qt::FlatCap));
     painter.drawLine(edge);
     drawLine(painter, label, sizeText(axis), fontOf(axis), colourOf(axis), alignment);
   };
-  drawEdge(block.rows(), QLineF(box.topLeft(), box.bottomLeft()).translated(-4, 0), {box.left() - 210, box.top(), 200, box.height()}, Qt::AlignRight);
-  drawEdge(block.columns(), QLineF(box.bottomLeft(), box.bottomRight()).translated(0, 4), {box.center().x() - 100, box.bottom() + 8, 200, 18}, Qt::AlignHCenter);
+  drawEdge(block.rows(), QLineF(box.topLeft(), box.bottomLeft()).translated(-4, 0),
+           {box.left() - 210, box.top(), 200, box.height()}, Qt::AlignRight);
+  drawEdge(block.columns(), QLineF(box.bottomLeft(), box.bottomRight()).translated(0, 4),
+           {box.center().x() - 100, box.bottom() + 8, 200, 18}, Qt::AlignHCenter);
 
   QRectF line(box.left(), box.bottom() + 27, width, 18);
   const auto append = [&](const QString& text, const AxisCell& style) {
@@ -71,10 +78,13 @@ void ClashScene::paint(QPainter& painter, const QRectF& bounds) {
                             blockOf("B" + qt(opMark(problem.b)), inference, &AlignedAxis::b)};
   // If the product itself is fine, the clash is between Out and C.
   if (inference.plan.error().field == "addend") {
-    blocks = {blockOf("A·B", inference, &AlignedAxis::out), blockOf("C", inference, &AlignedAxis::addend)};
+    blocks = {blockOf("A·B", inference, &AlignedAxis::out),
+              blockOf("C", inference, &AlignedAxis::addend)};
   }
-  const Arrangement arranged = arrange({slotOf(blocks[0]), slotOf(blocks[1]), Slot{{0, 0}}}, bounds, 1);
-  for (size_t i = 0; i < blocks.size(); ++i) drawBlock(painter, blocks[i], arranged.boxes[i], arranged.titleWidths[i]);
+  const Arrangement arranged =
+      arrange({slotOf(blocks[0]), slotOf(blocks[1]), Slot{{0, 0}}}, bounds, 1);
+  for (size_t i = 0; i < blocks.size(); ++i)
+    drawBlock(painter, blocks[i], arranged.boxes[i], arranged.titleWidths[i]);
 }
 
 QString ClashScene::description() const { return qt(snapshot_->inference.plan.error().message); }

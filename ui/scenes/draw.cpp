@@ -35,21 +35,26 @@ QString cellText(Value value, int digits) {
 
 }  // namespace
 
-double textWidth(const QFont& font, const QString& text) { return QFontMetricsF(font).horizontalAdvance(text); }
+double textWidth(const QFont& font, const QString& text) {
+  return QFontMetricsF(font).horizontalAdvance(text);
+}
 
 double wrappedHeight(const QFont& font, const QString& text, double width) {
   return QFontMetricsF(font).boundingRect({0, 0, width, 1e6}, wrapped, text).height();
 }
 
-void drawLine(QPainter& painter, const QRectF& box, const QString& text, const QFont& font, const QColor& colour,
-              Qt::Alignment alignment) {
+void drawLine(QPainter& painter, const QRectF& box, const QString& text, const QFont& font,
+              const QColor& colour, Qt::Alignment alignment) {
   painter.setFont(font);
   painter.setPen(colour);
   const QString fitted = QFontMetricsF(font).elidedText(text, Qt::ElideRight, box.width() + 1);
-  painter.drawText(box, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextDontClip | Qt::TextSingleLine, fitted);
+  painter.drawText(
+      box, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextDontClip | Qt::TextSingleLine,
+      fitted);
 }
 
-double drawWrapped(QPainter& painter, const QRectF& box, const QString& text, const QFont& font, const QColor& colour) {
+double drawWrapped(QPainter& painter, const QRectF& box, const QString& text, const QFont& font,
+                   const QColor& colour) {
   painter.setFont(font);
   painter.setPen(colour);
   QRectF used;
@@ -58,7 +63,8 @@ double drawWrapped(QPainter& painter, const QRectF& box, const QString& text, co
 }
 
 QRectF drawHeading(QPainter& painter, const QRectF& bounds, const QString& text) {
-  drawLine(painter, {bounds.left(), bounds.top(), bounds.width(), 20}, text, textFont(14, QFont::DemiBold), theme().text);
+  drawLine(painter, {bounds.left(), bounds.top(), bounds.width(), 20}, text,
+           textFont(14, QFont::DemiBold), theme().text);
   return bounds.adjusted(0, headingHeight, 0, 0);
 }
 
@@ -94,7 +100,9 @@ CellWriter::CellWriter(QSizeF cell, std::span<const Value> values, const QString
     }
     // Measured as if every digit were the widest.
     for (QChar& letter : longest) letter = letter.isDigit() ? QChar('4') : letter;
-    const int pixels = std::min(largest, static_cast<int>(14 * (cell.width() - 2.5) / std::max(textWidth(textFont(14), longest), 1.0)));
+    const int pixels =
+        std::min(largest, static_cast<int>(14 * (cell.width() - 2.5) /
+                                           std::max(textWidth(textFont(14), longest), 1.0)));
     if (pixels < (digits == 3 ? std::min(11, largest) : smallest)) continue;
     font_ = textFont(pixels);
     texts_ = texts;
@@ -102,11 +110,13 @@ CellWriter::CellWriter(QSizeF cell, std::span<const Value> values, const QString
   }
 }
 
-void CellWriter::draw(QPainter& painter, const QRectF& cell, Index index, const QColor& colour) const {
+void CellWriter::draw(QPainter& painter, const QRectF& cell, Index index,
+                      const QColor& colour) const {
   if (painter.font() != font_) painter.setFont(font_);
   if (painter.pen() != QPen(colour)) painter.setPen(colour);
   const QStaticText& text = laidOut(texts_[index], font_);
-  painter.drawStaticText(cell.center() - QPointF(text.size().width(), text.size().height()) / 2, text);
+  painter.drawStaticText(cell.center() - QPointF(text.size().width(), text.size().height()) / 2,
+                         text);
 }
 
 }  // namespace matlens

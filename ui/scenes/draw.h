@@ -19,10 +19,12 @@ double wrappedHeight(const QFont& font, const QString& text, double width);
 void drawLine(QPainter& painter, const QRectF& box, const QString& text, const QFont& font,
               const QColor& colour, Qt::Alignment alignment = Qt::AlignLeft);
 /// Returns the height that it took.
-double drawWrapped(QPainter& painter, const QRectF& box, const QString& text, const QFont& font, const QColor& colour);
+double drawWrapped(QPainter& painter, const QRectF& box, const QString& text, const QFont& font,
+                   const QColor& colour);
 /// Returns what is left of `bounds` below the heading.
 QRectF drawHeading(QPainter& painter, const QRectF& bounds, const QString& text);
-void drawRounded(QPainter& painter, const QRectF& box, const QColor& fill, const QPen& outline = Qt::NoPen);
+void drawRounded(QPainter& painter, const QRectF& box, const QColor& fill,
+                 const QPen& outline = Qt::NoPen);
 void drawOutline(QPainter& painter, const QRectF& box, const QPen& pen);
 
 /// Bold text and then muted text, on one line.

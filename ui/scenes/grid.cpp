@@ -25,7 +25,8 @@ double revealed(double start, double length, Index first, Index count) {
 }  // namespace
 
 double drawnLength(Index size) {
-  return size <= 24 ? std::max(real(size), 1.0) : std::min(24 + 4 * std::log2(real(size) / 24), 56.0);
+  return size <= 24 ? std::max(real(size), 1.0)
+                    : std::min(24 + 4 * std::log2(real(size) / 24), 56.0);
 }
 
 void Grid::place(const QRectF& box) {
@@ -34,7 +35,8 @@ void Grid::place(const QRectF& box) {
 }
 
 double Grid::fittedHeight() const {
-  return std::min(box_.height() / std::max(real(rows_), 1.0), box_.width() / std::max(real(columns_), 1.0) / aspect_);
+  return std::min(box_.height() / std::max(real(rows_), 1.0),
+                  box_.width() / std::max(real(columns_), 1.0) / aspect_);
 }
 
 QSizeF Grid::cellSize() const {
@@ -54,7 +56,11 @@ Region Grid::visible() const {
 
 QString Grid::visibleText() const {
   const Region view = visible();
-  return QCoreApplication::translate("Grid", "rows %1–%2, columns %3–%4").arg(view.row).arg(view.row + view.rows - 1).arg(view.column).arg(view.column + view.columns - 1);
+  return QCoreApplication::translate("Grid", "rows %1–%2, columns %3–%4")
+      .arg(view.row)
+      .arg(view.row + view.rows - 1)
+      .arg(view.column)
+      .arg(view.column + view.columns - 1);
 }
 
 QRectF Grid::rectOf(const Region& region, double least) const {
@@ -67,9 +73,11 @@ QRectF Grid::rectOf(const Region& region, double least) const {
     if (end < 0 || start > room) return std::pair(0.0, 0.0);
     const double shown = std::min(end, room) - std::max(start, 0.0);
     const double length = std::min(real(count) * size < least ? least : shown, room);
-    return std::pair(std::clamp(std::max(start, 0.0) - (length - shown) / 2, 0.0, room - length), length);
+    return std::pair(std::clamp(std::max(start, 0.0) - (length - shown) / 2, 0.0, room - length),
+                     length);
   };
-  const auto [x, width] = span(region.column, region.columns, corner_.x(), cell.width(), box_.width());
+  const auto [x, width] =
+      span(region.column, region.columns, corner_.x(), cell.width(), box_.width());
   const auto [y, height] = span(region.row, region.rows, corner_.y(), cell.height(), box_.height());
   return {box_.left() + x, box_.top() + y, width, height};
 }
@@ -77,7 +85,8 @@ QRectF Grid::rectOf(const Region& region, double least) const {
 std::optional<QRectF> Grid::wholeCell(Index row, Index column) const {
   const QRectF rect = rectOf({row, column, 1, 1});
   const QSizeF cell = cellSize();
-  if (rect.width() < cell.width() * 0.92 || rect.height() < cell.height() * 0.7) return std::nullopt;
+  if (rect.width() < cell.width() * 0.92 || rect.height() < cell.height() * 0.7)
+    return std::nullopt;
   return rect;
 }
 
@@ -90,7 +99,9 @@ std::optional<Cell> Grid::cellAt(QPointF point, Matrix matrix) const {
 
 void Grid::zoomAround(QPointF point, double factor) {
   const QPointF inside = point - box_.topLeft();
-  const auto inCells = [&] { return QPointF(inside.x() / cellSize().width(), inside.y() / cellSize().height()); };
+  const auto inCells = [&] {
+    return QPointF(inside.x() / cellSize().width(), inside.y() / cellSize().height());
+  };
   const QPointF anchor = corner_ + inCells();
   zoom_ = std::clamp(zoom_ * factor, 1.0, std::max(largestCell / fittedHeight(), 1.0));
   corner_ = anchor - inCells();
@@ -110,8 +121,9 @@ void Grid::pan(QPointF pixels) {
 
 void Grid::reveal(const Region& region) {
   if (region.isEmpty()) return;
-  corner_ = {revealed(corner_.x(), box_.width() / cellSize().width(), region.column, region.columns),
-             revealed(corner_.y(), box_.height() / cellSize().height(), region.row, region.rows)};
+  corner_ = {
+      revealed(corner_.x(), box_.width() / cellSize().width(), region.column, region.columns),
+      revealed(corner_.y(), box_.height() / cellSize().height(), region.row, region.rows)};
   clampPosition();
 }
 
@@ -123,16 +135,30 @@ void Grid::clampPosition() {
 
 std::optional<Cell> Grid::step(Cell cell, int key) const {
   switch (key) {
-    case Qt::Key_Left: --cell.column; break;
-    case Qt::Key_Right: ++cell.column; break;
-    case Qt::Key_Up: --cell.row; break;
-    case Qt::Key_Down: ++cell.row; break;
-    case Qt::Key_Home: cell.row = cell.column = 0; break;
-    case Qt::Key_End: cell = {cell.matrix, rows_, columns_}; break;
-    default: return std::nullopt;
+    case Qt::Key_Left:
+      --cell.column;
+      break;
+    case Qt::Key_Right:
+      ++cell.column;
+      break;
+    case Qt::Key_Up:
+      --cell.row;
+      break;
+    case Qt::Key_Down:
+      ++cell.row;
+      break;
+    case Qt::Key_Home:
+      cell.row = cell.column = 0;
+      break;
+    case Qt::Key_End:
+      cell = {cell.matrix, rows_, columns_};
+      break;
+    default:
+      return std::nullopt;
   }
   if (isEmpty()) return std::nullopt;
-  return Cell{cell.matrix, std::clamp<Index>(cell.row, 0, rows_ - 1), std::clamp<Index>(cell.column, 0, columns_ - 1)};
+  return Cell{cell.matrix, std::clamp<Index>(cell.row, 0, rows_ - 1),
+              std::clamp<Index>(cell.column, 0, columns_ - 1)};
 }
 
 }  // namespace matlens

@@ -14,7 +14,8 @@ class Grid {
  public:
   Grid() = default;
   /// `aspect` is the width of a regular cell over its height.
-  Grid(Index rows, Index columns, double aspect) : rows_(rows), columns_(columns), aspect_(aspect) {}
+  Grid(Index rows, Index columns, double aspect)
+      : rows_(rows), columns_(columns), aspect_(aspect) {}
 
   void place(const QRectF& box);
   const QRectF& box() const { return box_; }

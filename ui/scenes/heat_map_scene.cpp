@@ -31,7 +31,8 @@ double largestFinite(const std::vector<Value>& values) {
 Region HeatMapScene::Bins::region(Index bin) const {
   const Index i = bin / (std::ssize(columnEdges) - 1);
   const Index j = bin % (std::ssize(columnEdges) - 1);
-  return {rowEdges[i], columnEdges[j], rowEdges[i + 1] - rowEdges[i], columnEdges[j + 1] - columnEdges[j]};
+  return {rowEdges[i], columnEdges[j], rowEdges[i + 1] - rowEdges[i],
+          columnEdges[j + 1] - columnEdges[j]};
 }
 
 HeatMapScene::HeatMapScene(SharedResults results, const Plan& plan)
@@ -67,46 +68,58 @@ Index HeatMapScene::elementAt(Index row, Index column) const {
 void HeatMapScene::refresh() {
   const Region view = grid_.visible();
   auto rowEdges = evenEdges(view.row, view.rows, static_cast<Index>(grid_.box().height() / 2));
-  auto columnEdges = evenEdges(view.column, view.columns, static_cast<Index>(grid_.box().width() / 2));
+  auto columnEdges =
+      evenEdges(view.column, view.columns, static_cast<Index>(grid_.box().width() / 2));
   const QRectF first = grid_.rectOf({view.row, view.column, 1, 1});
   if (std::exchange(binsFor_, first) != first) bins_.images = {};
   if (rowEdges == bins_.rowEdges && columnEdges == bins_.columnEdges) return;
 
   bins_ = {std::move(rowEdges), std::move(columnEdges)};
-  bins_.levels = poolErrors(maps_.levelsOf(run_) + elementAt(0, 0), grid_.columns(), bins_.rowEdges, bins_.columnEdges);
+  bins_.levels = poolErrors(maps_.levelsOf(run_) + elementAt(0, 0), grid_.columns(), bins_.rowEdges,
+                            bins_.columnEdges);
   auto& [results, references, differences] = bins_.values;
   for (Index bin = 0; bin < std::ssize(bins_.levels); ++bin) {
     const Region region = bins_.region(bin);
     const Index element = elementAt(region.row, region.column);
     results.push_back(results_->outputs[run_].output.at(element));
     references.push_back(maps_.reference.at(element));
-    differences.push_back(signedDifference_ ? results.back() - references.back() : 100 * shareOf(bins_.levels[bin]));
+    differences.push_back(signedDifference_ ? results.back() - references.back()
+                                            : 100 * shareOf(bins_.levels[bin]));
   }
   bins_.valueScale = largestFinite(references);
   bins_.differenceScale = largestFinite(differences);
 }
 
 QColor HeatMapScene::colourOf(Map map, Index bin) const {
-  if (map == DifferenceMap && (!signedDifference_ || bins_.levels[bin] > limitLevel)) return theme().error(bins_.levels[bin]);
+  if (map == DifferenceMap && (!signedDifference_ || bins_.levels[bin] > limitLevel))
+    return theme().error(bins_.levels[bin]);
   const double scale = map == DifferenceMap ? bins_.differenceScale : bins_.valueScale;
-  return theme().signedValue(shade(bins_.values[map][bin], isComplex(results_->report.dtype)) / (scale > 0 ? scale : 1));
+  return theme().signedValue(shade(bins_.values[map][bin], isComplex(results_->report.dtype)) /
+                             (scale > 0 ? scale : 1));
 }
 
 /// At the device's resolution, so that no viewer smooths it.
 QImage HeatMapScene::render(Map map, double pixelRatio) const {
   const QRectF& box = grid_.box();
   QImage image((box.size() * pixelRatio).toSize().expandedTo({1, 1}), QImage::Format_RGB32);
-  const auto pixelsTo = [&](double end, int most) { return std::clamp(static_cast<int>(std::lround(end * pixelRatio)), 0, most); };
+  const auto pixelsTo = [&](double end, int most) {
+    return std::clamp(static_cast<int>(std::lround(end * pixelRatio)), 0, most);
+  };
   const Index across = std::ssize(bins_.columnEdges) - 1;
   const Index down = std::ssize(bins_.rowEdges) - 1;
   std::vector<int> rights(across, image.width());
-  for (Index j = 0; j + 1 < across; ++j) rights[j] = pixelsTo(grid_.rectOf(bins_.region(j)).right() - box.left(), image.width());
+  for (Index j = 0; j + 1 < across; ++j)
+    rights[j] = pixelsTo(grid_.rectOf(bins_.region(j)).right() - box.left(), image.width());
   std::vector<QRgb> line(image.width());
   for (int y = 0, i = 0; i < down; ++i) {
     for (int x = 0, j = 0; j < across; ++j) {
-      for (const QRgb colour = colourOf(map, i * across + j).rgb(); x < rights[j]; ++x) line[x] = colour;
+      for (const QRgb colour = colourOf(map, i * across + j).rgb(); x < rights[j]; ++x)
+        line[x] = colour;
     }
-    const int bottom = i + 1 == down ? image.height() : pixelsTo(grid_.rectOf(bins_.region(i * across)).bottom() - box.top(), image.height());
+    const int bottom =
+        i + 1 == down
+            ? image.height()
+            : pixelsTo(grid_.rectOf(bins_.region(i * across)).bottom() - box.top(), image.height());
     for (; y < bottom; ++y) std::ranges::copy(line, reinterpret_cast<QRgb*>(image.scanLine(y)));
   }
   return image;
@@ -116,24 +129,31 @@ void HeatMapScene::paintMap(QPainter& painter, Map map) {
   const Theme& t = theme();
   const QRectF& box = grid_.box();
   const std::array titles{tr("Result"), tr("Reference"), tr("Difference")};
-  const std::array details{grid_.isZoomed() ? grid_.visibleText() : qt(results_->report.runs[run_].title), QString(),
-                           signedDifference_ ? tr("from the rounded reference") : tr("as a share of what rounding allows")};
-  drawTitle(painter, {box.left(), box.top() - titleHeight, pitch_ - gap / 2, titleHeight - 2}, titles[map], details[map]);
+  const std::array details{
+      grid_.isZoomed() ? grid_.visibleText() : qt(results_->report.runs[run_].title), QString(),
+      signedDifference_ ? tr("from the rounded reference")
+                        : tr("as a share of what rounding allows")};
+  drawTitle(painter, {box.left(), box.top() - titleHeight, pitch_ - gap / 2, titleHeight - 2},
+            titles[map], details[map]);
   QImage& image = bins_.images[map];
   const double pixelRatio = painter.deviceTransform().m11();
-  if (image.width() != qRound(box.width() * pixelRatio) || imageTheme_ != &t) image = render(map, pixelRatio);
+  if (image.width() != qRound(box.width() * pixelRatio) || imageTheme_ != &t)
+    image = render(map, pixelRatio);
   painter.drawImage(box, image);
 
   const bool shares = map == DifferenceMap && !signedDifference_;
   const CellWriter writer(grid_.cellSize(), bins_.values[map], shares ? "%" : "");
-  const bool rings = std::ranges::count_if(bins_.levels, [](ErrorLevel level) { return level > limitLevel; }) <= mostRings &&
-                     std::min(grid_.cellSize().width(), grid_.cellSize().height()) < 12;
+  const bool rings =
+      std::ranges::count_if(bins_.levels, [](ErrorLevel level) { return level > limitLevel; }) <=
+          mostRings &&
+      std::min(grid_.cellSize().width(), grid_.cellSize().height()) < 12;
   for (Index bin = 0; bin < std::ssize(bins_.levels); ++bin) {
     const bool wrong = bins_.levels[bin] > limitLevel;
     if (!writer.fits() && !(wrong && rings)) continue;
     const Region region = bins_.region(bin);
     if (const auto cell = grid_.wholeCell(region.row, region.column); cell && writer.fits()) {
-      writer.draw(painter, *cell, bin, qGray(colourOf(map, bin).rgb()) < 128 ? Qt::white : Qt::black);
+      writer.draw(painter, *cell, bin,
+                  qGray(colourOf(map, bin).rgb()) < 128 ? Qt::white : Qt::black);
     } else if (rings && wrong) {
       painter.setBrush(Qt::NoBrush);
       for (const QPen& pen : {QPen(t.page, 5), QPen(t.error(bins_.levels[bin]), 2.5)}) {
@@ -143,26 +163,32 @@ void HeatMapScene::paintMap(QPainter& painter, Map map) {
     }
   }
   const Cell cell = hovered_.value_or(selected_);
-  if (const QRectF rect = grid_.rectOf({cell.row, cell.column, 1, 1}, 5); !rect.isEmpty()) drawOutline(painter, rect, QPen(t.text, 1.6));
+  if (const QRectF rect = grid_.rectOf({cell.row, cell.column, 1, 1}, 5); !rect.isEmpty())
+    drawOutline(painter, rect, QPen(t.text, 1.6));
   paintLegend(painter, map);
 }
 
 void HeatMapScene::paintLegend(QPainter& painter, Map map) const {
   const Theme& t = theme();
-  const QRectF bar(grid_.box().left(), grid_.box().bottom() + 6, std::min(pitch_ - gap, std::max(grid_.box().width(), 190.0)), 7);
+  const QRectF bar(grid_.box().left(), grid_.box().bottom() + 6,
+                   std::min(pitch_ - gap, std::max(grid_.box().width(), 190.0)), 7);
   const bool shares = map == DifferenceMap && !signedDifference_;
   const double lowest = isComplex(results_->report.dtype) ? 0 : -1;
   QLinearGradient gradient(bar.topLeft(), bar.topRight());
   for (int level = 0; level <= 255; ++level) {
     const double position = level / 255.0;
     if (level % 16 > 1 && level != 255) continue;
-    gradient.setColorAt(position, shares ? t.error(level) : t.signedValue(std::lerp(lowest, 1.0, position)));
+    gradient.setColorAt(position,
+                        shares ? t.error(level) : t.signedValue(std::lerp(lowest, 1.0, position)));
   }
   painter.fillRect(bar, gradient);
 
   const auto label = [&](double position, const QString& text) {
     const double width = textWidth(textFont(11), text);
-    drawLine(painter, {bar.left() + position * bar.width() - width * (position == 0 || position == 1 ? position : 0.5), bar.bottom() + 1, width, 15},
+    drawLine(painter,
+             {bar.left() + position * bar.width() -
+                  width * (position == 0 || position == 1 ? position : 0.5),
+              bar.bottom() + 1, width, 15},
              text, textFont(11), t.muted);
   };
   const double scale = map == DifferenceMap ? bins_.differenceScale : bins_.valueScale;
@@ -176,7 +202,8 @@ void HeatMapScene::paintLegend(QPainter& painter, Map map) const {
 void HeatMapScene::paint(QPainter& painter, const QRectF& bounds) {
   pitch_ = std::floor((bounds.width() + gap) / 3);
   const QSizeF room(pitch_ - gap, bounds.height() - titleHeight - legendHeight - readoutHeight);
-  const QSizeF cells(static_cast<double>(grid_.columns()) * 84, static_cast<double>(grid_.rows()) * 44);
+  const QSizeF cells(static_cast<double>(grid_.columns()) * 84,
+                     static_cast<double>(grid_.rows()) * 44);
   grid_.place({bounds.topLeft() + QPointF(0, titleHeight), room.boundedTo(cells)});
   refresh();
   for (const Map map : {ResultMap, ReferenceMap, DifferenceMap}) {
@@ -187,18 +214,23 @@ void HeatMapScene::paint(QPainter& painter, const QRectF& bounds) {
   }
   imageTheme_ = &theme();
   const auto [element, figures] = readout();
-  drawTitle(painter, {bounds.left(), grid_.box().bottom() + legendHeight + 3, bounds.width(), 20}, element, figures);
+  drawTitle(painter, {bounds.left(), grid_.box().bottom() + legendHeight + 3, bounds.width(), 20},
+            element, figures);
 }
 
 std::pair<QString, QString> HeatMapScene::readout() const {
   const Cell cell = hovered_.value_or(selected_);
   const Index element = elementAt(cell.row, cell.column);
   const Inspection seen = results_->inspector.value().inspect(results_->outputs[run_], element);
-  const int digits = isDoublePrecision(results_->report.dtype) && !isComplex(results_->report.dtype) ? 16 : 8;
-  return {QString("Out%1 = %2").arg(qt(formatShape(unravel(element, results_->report.shape))), qt(formatValue(seen.output, digits))),
+  const int digits =
+      isDoublePrecision(results_->report.dtype) && !isComplex(results_->report.dtype) ? 16 : 8;
+  return {QString("Out%1 = %2")
+              .arg(qt(formatShape(unravel(element, results_->report.shape))),
+                   qt(formatValue(seen.output, digits))),
           tr("reference %1 · difference %2 · %3 ULP · %4 of the allowed %5")
-              .arg(qt(formatValue(seen.reference, digits)), qt(formatValue(seen.difference)), qt(formatNumber(seen.ulps)),
-                   qt(formatShare(seen.assessment.share)), qt(formatNumber(seen.assessment.allowance)))};
+              .arg(qt(formatValue(seen.reference, digits)), qt(formatValue(seen.difference)),
+                   qt(formatNumber(seen.ulps)), qt(formatShare(seen.assessment.share)),
+                   qt(formatNumber(seen.assessment.allowance)))};
 }
 
 QString HeatMapScene::description() const {

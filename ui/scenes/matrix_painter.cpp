@@ -18,8 +18,11 @@ constexpr double highlighted = 0.62;
 /// "head 2" or "heads 4–7" in full, and "2" or "4–7" otherwise.
 QString bandLabel(const HeadBands& bands, Index band, bool inFull) {
   const Index first = band * bands.headsEach;
-  if (bands.headsEach == 1) return (inFull ? MatrixPainter::tr("head %1") : QString("%1")).arg(first);
-  return (inFull ? MatrixPainter::tr("heads %1–%2") : QString("%1–%2")).arg(first).arg(first + bands.headsEach - 1);
+  if (bands.headsEach == 1)
+    return (inFull ? MatrixPainter::tr("head %1") : QString("%1")).arg(first);
+  return (inFull ? MatrixPainter::tr("heads %1–%2") : QString("%1–%2"))
+      .arg(first)
+      .arg(first + bands.headsEach - 1);
 }
 
 bool hasHeads(const HeadBands& bands) { return bands.count * bands.headsEach > 1; }
@@ -29,11 +32,15 @@ bool hasHeads(const HeadBands& bands) { return bands.count * bands.headsEach > 1
 Slot MatrixPainter::slot(const Grid& grid, const HeadBands& bands, const Labels& labels) {
   const bool labelled = hasHeads(bands) && !grid.isEmpty();
   const double stack = labels.stacked ? stackOffset : 0;
-  const double beside = labelled && bands.byRows ? textWidth(textFont(11), bandLabel(bands, bands.count - 1, true)) + 8 : 0;
-  const double title = textWidth(textFont(13, QFont::DemiBold), labels.title) + 10 + textWidth(textFont(12), labels.detail);
+  const double beside = labelled && bands.byRows
+                            ? textWidth(textFont(11), bandLabel(bands, bands.count - 1, true)) + 8
+                            : 0;
+  const double title = textWidth(textFont(13, QFont::DemiBold), labels.title) + 10 +
+                       textWidth(textFont(12), labels.detail);
   return {{drawnLength(grid.columns()), drawnLength(grid.rows())},
           std::min(title, 170.0),
-          {0, titleHeight + stackOffset, stack + beside, labelled && !bands.byRows ? bandLabelHeight : 0}};
+          {0, titleHeight + stackOffset, stack + beside,
+           labelled && !bands.byRows ? bandLabelHeight : 0}};
 }
 
 bool MatrixPainter::showsCells(const Grid& grid) {
@@ -44,9 +51,16 @@ Index MatrixPainter::headAt(Index row, Index column) const {
   return (bands_.byRows ? row : column) / bands_.size * bands_.headsEach;
 }
 
+/// Heads that share a slice of B share its colour, and take turns at a lighter and a darker shade.
+QColor MatrixPainter::colourOf(Index head, double strength) const {
+  const bool darker = bands_.headsEach == 1 && head % bands_.group % 2 == 1;
+  return theme().head(head / bands_.group, strength + (darker ? 0.14 : 0));
+}
+
 QRectF MatrixPainter::bandRect(Index band) const {
   const Index first = band * bands_.size;
-  return grid_.rectOf(bands_.byRows ? Region{first, 0, bands_.size, grid_.columns()} : Region{0, first, grid_.rows(), bands_.size});
+  return grid_.rectOf(bands_.byRows ? Region{first, 0, bands_.size, grid_.columns()}
+                                    : Region{0, first, grid_.rows(), bands_.size});
 }
 
 std::pair<Index, Index> MatrixPainter::visibleBands() const {
@@ -56,17 +70,20 @@ std::pair<Index, Index> MatrixPainter::visibleBands() const {
 }
 
 double MatrixPainter::bandPixels() const {
-  return static_cast<double>(bands_.size) * (bands_.byRows ? grid_.cellSize().height() : grid_.cellSize().width());
+  return static_cast<double>(bands_.size) *
+         (bands_.byRows ? grid_.cellSize().height() : grid_.cellSize().width());
 }
 
-void MatrixPainter::paint(const Labels& labels, double titleWidth, std::span<const Value> values, std::span<const Region> lit) const {
+void MatrixPainter::paint(const Labels& labels, double titleWidth, std::span<const Value> values,
+                          std::span<const Region> lit) const {
   const Theme& t = theme();
   const QRectF& box = grid_.box();
-  drawTitle(painter_, {box.left(), box.top() - titleHeight - stackOffset, titleWidth, titleHeight}, labels.title,
- grid_.isZoomed() ? grid_.visibleText() : labels.detail);
+  drawTitle(painter_, {box.left(), box.top() - titleHeight - stackOffset, titleWidth, titleHeight},
+            labels.title, grid_.isZoomed() ? grid_.visibleText() : labels.detail);
   if (grid_.isEmpty()) {
     drawOutline(painter_, box, QPen(t.muted, 1, Qt::DashLine));
-    drawLine(painter_, box, box.width() > 36 ? tr("empty") : "∅", textFont(11), t.muted, Qt::AlignHCenter);
+    drawLine(painter_, box, box.width() > 36 ? tr("empty") : "∅", textFont(11), t.muted,
+             Qt::AlignHCenter);
     return;
   }
   painter_.setRenderHint(QPainter::Antialiasing, false);
@@ -77,14 +94,18 @@ void MatrixPainter::paint(const Labels& labels, double titleWidth, std::span<con
   const bool cells = showsCells(grid_);
   for (const Region& region : lit) {
     if (region.isEmpty() || !(writer.fits() || values.empty())) continue;
-    painter_.fillRect(grid_.rectOf(region, 3), t.head(headAt(region.row, region.column), cells ? highlighted : 1));
+    painter_.fillRect(grid_.rectOf(region, 3),
+                      colourOf(headAt(region.row, region.column), cells ? highlighted : 1));
   }
-  if (std::min(grid_.cellSize().width(), grid_.cellSize().height()) >= 2 * smallestCell) paintGridLines();
+  if (std::min(grid_.cellSize().width(), grid_.cellSize().height()) >= 2 * smallestCell)
+    paintGridLines();
   painter_.setRenderHint(QPainter::Antialiasing);
   if (writer.fits()) paintNumbers(writer);
   for (const Region& region : lit) {
     const QRectF rect = grid_.rectOf(region, 4);
-    if (!rect.isEmpty()) drawOutline(painter_, rect, QPen(t.text, cells ? 1.8 : 1, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+    if (!rect.isEmpty())
+      drawOutline(painter_, rect,
+                  QPen(t.text, cells ? 1.8 : 1, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
   }
   if (values.empty()) paintSize();
   if (hasHeads(bands_)) paintBandLabels();
@@ -95,14 +116,11 @@ void MatrixPainter::paintBands() const {
   const auto [first, end] = visibleBands();
   for (Index band = first; band < end; ++band) {
     const QRectF rect = bandRect(band);
-    // A slice that several heads share has a stripe of each.
-    const Index stripes = std::clamp<Index>(static_cast<Index>(bandPixels() / smallestBand), 1, showsCells(grid_) ? 1 : bands_.headsEach);
-    for (Index stripe = 0; stripe < std::min<Index>(stripes, 16); ++stripe) {
-      const double skip = static_cast<double>(stripe) / static_cast<double>(std::min<Index>(stripes, 16));
-      painter_.fillRect(bands_.byRows ? rect.adjusted(rect.width() * skip, 0, 0, 0) : rect.adjusted(0, rect.height() * skip, 0, 0),
-                        theme().head(band * bands_.headsEach + stripe, resting));
-    }
-    if (band > first) painter_.fillRect(QRectF(rect.topLeft(), bands_.byRows ? QSizeF(rect.width(), 1) : QSizeF(1, rect.height())), theme().page);
+    painter_.fillRect(rect, colourOf(band * bands_.headsEach, resting));
+    if (band > first)
+      painter_.fillRect(QRectF(rect.topLeft(),
+                               bands_.byRows ? QSizeF(rect.width(), 1) : QSizeF(1, rect.height())),
+                        theme().page);
   }
 }
 
@@ -111,16 +129,20 @@ void MatrixPainter::paintBandLabels() const {
   const QRectF& box = grid_.box();
   const auto [first, end] = visibleBands();
   const double pixels = bandPixels();
-  const bool inFull = bands_.byRows || textWidth(font, bandLabel(bands_, end - 1, true)) + 4 < pixels;
+  const bool inFull =
+      bands_.byRows || textWidth(font, bandLabel(bands_, end - 1, true)) + 4 < pixels;
   const double width = textWidth(font, bandLabel(bands_, end - 1, inFull)) + 4;
   // Crowded bands are labelled at every second, fourth or eighth.
   const double needed = bands_.byRows ? 14 : width + (inFull ? 0 : 4);
-  const auto every = static_cast<Index>(std::exp2(std::clamp(std::ceil(std::log2(needed / pixels)), 0.0, 58.0)));
+  const auto every =
+      static_cast<Index>(std::exp2(std::clamp(std::ceil(std::log2(needed / pixels)), 0.0, 58.0)));
   for (Index band = roundUp(first, every); band < end; band += every) {
     const QPointF centre = bandRect(band).center();
     const QRectF place = bands_.byRows ? QRectF(box.right() + 8, centre.y() - 7, width, 14)
-                                       : QRectF(centre.x() - width / 2, box.bottom() + 2, width, bandLabelHeight - 2);
-    drawLine(painter_, place, bandLabel(bands_, band, inFull), font, theme().muted, bands_.byRows ? Qt::AlignLeft : Qt::AlignHCenter);
+                                       : QRectF(centre.x() - width / 2, box.bottom() + 2, width,
+                                                bandLabelHeight - 2);
+    drawLine(painter_, place, bandLabel(bands_, band, inFull), font, theme().muted,
+             bands_.byRows ? Qt::AlignLeft : Qt::AlignHCenter);
   }
 }
 
@@ -133,7 +155,10 @@ void MatrixPainter::paintHeat(std::span<const Value> values) const {
   for (Index i = 0; i < std::ssize(values); ++i) {
     const Region cell{view.row + i / view.columns, view.column + i % view.columns, 1, 1};
     const double size = largest > 0 ? sizeOf(values[i]) / largest : sizeOf(values[i]);
-    painter_.fillRect(grid_.rectOf(cell), std::isfinite(size) ? theme().head(headAt(cell.row, cell.column), 0.1 + 0.7 * size) : theme().signedValue(size));
+    painter_.fillRect(grid_.rectOf(cell),
+                      std::isfinite(size)
+                          ? colourOf(headAt(cell.row, cell.column), 0.1 + 0.7 * size)
+                          : theme().signedValue(size));
   }
 }
 
@@ -153,7 +178,8 @@ void MatrixPainter::paintGridLines() const {
 void MatrixPainter::paintNumbers(const CellWriter& writer) const {
   const Region view = grid_.visible();
   for (Index i = 0; i < view.rows * view.columns; ++i) {
-    if (const auto cell = grid_.wholeCell(view.row + i / view.columns, view.column + i % view.columns)) {
+    if (const auto cell =
+            grid_.wholeCell(view.row + i / view.columns, view.column + i % view.columns)) {
       writer.draw(painter_, *cell, i, theme().text);
     }
   }

@@ -28,10 +28,12 @@ class MatrixPainter {
       : painter_(painter), grid_(grid), bands_(bands) {}
 
   /// `values` are those of the visible cells, or empty. `lit` regions are highlighted.
-  void paint(const Labels& labels, double titleWidth, std::span<const Value> values, std::span<const Region> lit) const;
+  void paint(const Labels& labels, double titleWidth, std::span<const Value> values,
+             std::span<const Region> lit) const;
 
  private:
   Index headAt(Index row, Index column) const;
+  QColor colourOf(Index head, double strength) const;
   QRectF bandRect(Index band) const;
   std::pair<Index, Index> visibleBands() const;
   double bandPixels() const;

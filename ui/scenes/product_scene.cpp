@@ -11,7 +11,8 @@ constexpr double captionHeight = 50;
 /// How much wider than high a cell must be for its number.
 double aspectFor(const Problem& problem) {
   const bool small = !problem.a.file && !problem.b.file && problem.alpha == 1.0 &&
-                     problem.fill != Fill::Normal && problem.fill != Fill::Uniform && problem.fill != Fill::Arange;
+                     problem.fill != Fill::Normal && problem.fill != Fill::Uniform &&
+                     problem.fill != Fill::Arange;
   return (small ? 1.0 : 1.5) * (isComplex(problem.dtype) ? 1.8 : 1);
 }
 
@@ -35,7 +36,8 @@ ProductScene::ProductScene(SharedSnapshot snapshot, Index item)
   }
   // Something is lit from the start, away from the corner so that its row and column read clearly.
   if (!grid(Matrix::Out).isEmpty()) {
-    selected_ = {Matrix::Out, plan_.out.rows / 3, plan_.heads / 3 * plan_.headColumns + plan_.headColumns / 2};
+    selected_ = {Matrix::Out, plan_.out.rows / 3,
+                 plan_.heads / 3 * plan_.headColumns + plan_.headColumns / 2};
   }
 }
 
@@ -49,9 +51,10 @@ MatrixPainter::Labels ProductScene::labels(Matrix matrix) const {
   const Operand& operand = matrix == Matrix::A ? problem.a : problem.b;
   const bool isOut = matrix == Matrix::Out;
   Shape shape = isOut ? plan_.shape : operand.shape;
-  if (!isOut && operand.transpose && operand.rank() > 1) std::swap(shape.back(), shape[shape.size() - 2]);
-  return {isOut ? QString("Out") : (matrix == Matrix::A ? "A" : "B") + qt(opMark(operand)), qt(formatShape(shape)),
-          elementCount(ownBatch(problem, plan_, matrix)) > 1};
+  if (!isOut && operand.transpose && operand.rank() > 1)
+    std::swap(shape.back(), shape[shape.size() - 2]);
+  return {isOut ? QString("Out") : (matrix == Matrix::A ? "A" : "B") + qt(opMark(operand)),
+          qt(formatShape(shape)), elementCount(ownBatch(problem, plan_, matrix)) > 1};
 }
 
 std::vector<Region> ProductScene::litRegions(Matrix matrix) const {
@@ -73,20 +76,22 @@ void ProductScene::paint(QPainter& painter, const QRectF& bounds) {
     const Matrix matrix = panels_[i].matrix;
     room[i] = MatrixPainter::slot(grid(matrix), headBands(plan_, matrix), labels(matrix));
   }
-  const Arrangement arranged = arrange(room, bounds.adjusted(0, 0, 0, -captionHeight - 8), aspect_);
+  const Arrangement arranged = arrange(room, bounds, aspect_, captionHeight);
   for (size_t i = 0; i < panels_.size(); ++i) {
     auto& [matrix, grid, fetched, values] = panels_[i];
     grid.place(arranged.boxes[i]);
     const Region wanted = MatrixPainter::showsCells(grid) ? grid.visible() : Region();
     if (std::exchange(fetched, wanted) != wanted) values = preview_.values(matrix, item_, wanted);
-    MatrixPainter(painter, grid, headBands(plan_, matrix)).paint(labels(matrix), arranged.titleWidths[i], values, litRegions(matrix));
+    MatrixPainter(painter, grid, headBands(plan_, matrix))
+        .paint(labels(matrix), arranged.titleWidths[i], values, litRegions(matrix));
   }
   paintOperators(painter);
 
-  const QRectF box(bounds.left() + 0.5, bounds.bottom() - captionHeight - 0.5, bounds.width() - 1, captionHeight);
+  const QRectF box = arranged.caption.adjusted(0.5, 0.5, -0.5, -0.5);
   drawRounded(painter, box, theme().panel, QPen(theme().line));
   const QRectF line(box.left() + 12, box.top() + 6, box.width() - 24, 19);
-  const auto [formula, working] = caption(static_cast<qsizetype>(line.width() / textWidth(codeFont(12), "0")));
+  const auto [formula, working] =
+      caption(static_cast<qsizetype>(line.width() / textWidth(codeFont(12), "0")));
   drawLine(painter, line, formula, codeFont(13, QFont::Bold), theme().text);
   drawLine(painter, line.translated(0, 19), working, codeFont(12), theme().muted);
 }
@@ -95,8 +100,10 @@ void ProductScene::paintOperators(QPainter& painter) const {
   const QRectF& a = grid(Matrix::A).box();
   for (const auto& [matrix, sign] : {std::pair(Matrix::B, "×"), std::pair(Matrix::Out, "=")}) {
     const QRectF& box = grid(matrix).box();
-    if (box.left() <= a.left()) continue;
-    drawLine(painter, {box.left() - 23, box.top(), 20, std::min(a.height(), box.height())}, sign, textFont(17), theme().muted, Qt::AlignHCenter);
+    if (box.left() <= a.right()) continue;
+    drawLine(painter,
+             {box.left() - 23, std::clamp(a.center().y(), box.top(), box.bottom()) - 10, 20, 20},
+             sign, textFont(17), theme().muted, Qt::AlignHCenter);
   }
 }
 
@@ -105,14 +112,16 @@ QString ProductScene::spellSum(const Cell& cell, qsizetype room) const {
   const SpelledSum sum = preview_.spell(item_, cell, room / 4 + 1);
   const bool scaled = problem.alpha != 1.0;
   const QString start = scaled ? "= " + factor(problem.alpha) + "·(" : "= ";
-  const QString end = (scaled ? ")" : "") + (sum.addend ? " + " + factor(problem.beta) + "·" + factor(*sum.addend) : "") +
+  const QString end = (scaled ? ")" : "") +
+                      (sum.addend ? " + " + factor(problem.beta) + "·" + factor(*sum.addend) : "") +
                       (sum.total ? " = " + qt(formatValue(*sum.total, 5)) : "");
   QStringList terms;
   for (const auto& [a, b] : sum.firstTerms) terms << factor(a) + "·" + factor(b);
   if (plan_.depth == 0) terms << tr("0 (no terms)");
   const auto text = [&] {
     const Index left = plan_.depth - terms.size();
-    return start + terms.join(" + ") + (left > 0 ? tr(" + … %1 more").arg(qt(formatCount(left))) : "") + end;
+    return start + terms.join(" + ") +
+           (left > 0 ? tr(" + … %1 more").arg(qt(formatCount(left))) : "") + end;
   };
   while (terms.size() > 1 && text().size() > room) terms.removeLast();
   return text();
@@ -120,17 +129,23 @@ QString ProductScene::spellSum(const Cell& cell, qsizetype room) const {
 
 ProductScene::Caption ProductScene::caption(qsizetype room) const {
   const auto cell = current();
-  if (!cell) return {tr("Out is empty"), tr("One of its axes has size 0, so there is nothing to compute.")};
+  if (!cell)
+    return {tr("Out is empty"), tr("One of its axes has size 0, so there is nothing to compute.")};
   const Problem& problem = snapshot_->problem;
   const Trace traced = trace(plan_, *cell);
-  const auto name = [&](Matrix matrix) { return qt(subscript(problem, plan_, matrix, item_, traced.in(matrix))); };
+  const auto name = [&](Matrix matrix) {
+    return qt(subscript(problem, plan_, matrix, item_, traced.in(matrix)));
+  };
   if (cell->matrix == Matrix::Out) {
-    return {QString("%1 = %2%3 · %4%5").arg(name(Matrix::Out), problem.alpha != 1.0 ? "alpha · " : "", name(Matrix::A), name(Matrix::B),
-                                           problem.readsAddend() ? " + beta · C" : ""),
+    return {QString("%1 = %2%3 · %4%5")
+                .arg(name(Matrix::Out), problem.alpha != 1.0 ? "alpha · " : "", name(Matrix::A),
+                     name(Matrix::B), problem.readsAddend() ? " + beta · C" : ""),
             spellSum(*cell, room)};
   }
   const Value value = preview_.values(cell->matrix, item_, traced.in(cell->matrix)).at(0);
-  QString working = tr("It meets %1 and feeds %2").arg(name(cell->matrix == Matrix::A ? Matrix::B : Matrix::A), name(Matrix::Out));
+  QString working =
+      tr("It meets %1 and feeds %2")
+          .arg(name(cell->matrix == Matrix::A ? Matrix::B : Matrix::A), name(Matrix::Out));
   if (traced.heads > 1) working += tr(", likewise in %1").arg(qt(countOf(traced.heads, "head")));
   const Index uses = plan_.items() / elementCount(ownBatch(problem, plan_, cell->matrix));
   if (uses > 1) working += tr(", for %1").arg(qt(countOf(uses, "batch item")));
@@ -182,7 +197,9 @@ bool ProductScene::zoom(std::optional<QPointF> point, double factor) {
   if (!cell) return false;
   const Trace traced = trace(plan_, *cell);
   for (auto& [matrix, grid, fetched, values] : panels_) {
-    grid.zoomAround(pointed && matrix == cell->matrix ? *point : grid.rectOf(traced.in(matrix), 1).center(), factor);
+    grid.zoomAround(
+        pointed && matrix == cell->matrix ? *point : grid.rectOf(traced.in(matrix), 1).center(),
+        factor);
     if (!pointed || matrix != cell->matrix) grid.reveal(traced.in(matrix));
   }
   return true;

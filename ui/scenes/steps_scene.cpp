@@ -1,5 +1,7 @@
 #include "ui/scenes/steps_scene.h"
 
+#include <QRegularExpression>
+
 #include "ui/scenes/draw.h"
 
 namespace matlens {
@@ -11,13 +13,19 @@ constexpr double gap = 9;
 
 }  // namespace
 
-StepsScene::StepsScene(const Inference& inference) : steps_(inference.steps), lastFails_(!inference.plan) {
-  if (lastFails_) steps_.push_back({tr("No product").toStdString(), inference.plan.error().message});
+StepsScene::StepsScene(const Inference& inference)
+    : steps_(inference.steps), lastFails_(!inference.plan) {
+  if (lastFails_)
+    steps_.push_back({tr("No product").toStdString(), inference.plan.error().message});
+  // A short shape reads badly across two lines.
+  static const QRegularExpression insideShape(R"( (?=[\d, ]{1,24}\]))");
+  for (Step& step : steps_) step.text = qt(step.text).replace(insideShape, "\u00a0").toStdString();
 }
 
 double StepsScene::heightFor(double width) const {
   double height = headingHeight;
-  for (const Step& step : steps_) height += titleHeight + wrappedHeight(textFont(12), qt(step.text), width - indent) + gap;
+  for (const Step& step : steps_)
+    height += titleHeight + wrappedHeight(textFont(12), qt(step.text), width - indent) + gap;
   return height - gap;
 }
 
@@ -28,8 +36,10 @@ void StepsScene::paint(QPainter& painter, const QRectF& bounds) {
     const QRectF title(area.left(), area.top(), area.width(), titleHeight);
     const QFont bold = textFont(13, QFont::DemiBold);
     drawLine(painter, title, QString::number(i + 1), bold, fails ? theme().bad : theme().accent);
-    drawLine(painter, title.adjusted(indent, 0, 0, 0), qt(steps_[i].title), bold, fails ? theme().bad : theme().text);
-    const double height = drawWrapped(painter, area.adjusted(indent, titleHeight, 0, 0), qt(steps_[i].text), textFont(12), theme().muted);
+    drawLine(painter, title.adjusted(indent, 0, 0, 0), qt(steps_[i].title), bold,
+             fails ? theme().bad : theme().text);
+    const double height = drawWrapped(painter, area.adjusted(indent, titleHeight, 0, 0),
+                                      qt(steps_[i].text), textFont(12), theme().muted);
     area.setTop(area.top() + titleHeight + height + gap);
   }
 }

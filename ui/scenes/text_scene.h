@@ -7,7 +7,8 @@ namespace matlens {
 /// The problem's shapes in large type, and a line about it.
 class HeadlineScene : public Scene {
  public:
-  HeadlineScene(QString headline, QString summary) : headline_(std::move(headline)), summary_(std::move(summary)) {}
+  HeadlineScene(QString headline, QString summary)
+      : headline_(std::move(headline)), summary_(std::move(summary)) {}
 
   void paint(QPainter& painter, const QRectF& bounds) override;
   double heightFor(double /*width*/) const override { return 50; }
@@ -20,7 +21,8 @@ class HeadlineScene : public Scene {
 /// A heading and lines of text.
 class NotesScene : public Scene {
  public:
-  NotesScene(QString heading, QStringList lines) : heading_(std::move(heading)), lines_(std::move(lines)) {}
+  NotesScene(QString heading, QStringList lines)
+      : heading_(std::move(heading)), lines_(std::move(lines)) {}
 
   void paint(QPainter& painter, const QRectF& bounds) override;
   double heightFor(double width) const override;

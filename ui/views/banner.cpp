@@ -6,7 +6,8 @@
 
 namespace matlens {
 
-Banner::Banner(const QString& objectName) : label_(makeLabel({})), buttons_(makeLayout<QGridLayout>(nullptr, {}, 6)) {
+Banner::Banner(const QString& objectName)
+    : label_(makeLabel({})), buttons_(makeLayout<QGridLayout>(nullptr, {}, 6)) {
   setObjectName(objectName);
   label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   label_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);

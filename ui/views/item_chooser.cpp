@@ -9,14 +9,16 @@
 
 namespace matlens {
 
-ItemChooser::ItemChooser(QWidget& scope) : position_(new QLineEdit), count_(makeLabel({}, "caption")) {
+ItemChooser::ItemChooser(QWidget& scope)
+    : position_(new QLineEdit), count_(makeLabel({}, "caption")) {
   position_->setObjectName("item");
   position_->setAccessibleName(tr("Batch item"));
   position_->setAlignment(Qt::AlignCenter);
   connect(position_, &QLineEdit::textEdited, this, &ItemChooser::readPosition);
   connect(position_, &QLineEdit::editingFinished, this, &ItemChooser::showPosition);
 
-  const auto stepper = [&](const QString& name, const QString& text, const QString& purpose, Qt::Key key, Index step) {
+  const auto stepper = [&](const QString& name, const QString& text, const QString& purpose,
+                           Qt::Key key, Index step) {
     QToolButton* button = makeToolButton(name, text, purpose);
     button->setAutoRepeat(true);
     connect(button, &QToolButton::clicked, this, [this, step] {
@@ -28,9 +30,11 @@ ItemChooser::ItemChooser(QWidget& scope) : position_(new QLineEdit), count_(make
   };
   auto* layout = makeLayout<QHBoxLayout>(this, {}, 4);
   layout->addWidget(makeLabel(tr("Batch item"), "caption"));
-  layout->addWidget(stepper("previousItem", "‹", tr("Previous batch item (Page Up)"), Qt::Key_PageUp, -1));
+  layout->addWidget(
+      stepper("previousItem", "‹", tr("Previous batch item (Page Up)"), Qt::Key_PageUp, -1));
   layout->addWidget(position_);
-  layout->addWidget(stepper("nextItem", "›", tr("Next batch item (Page Down)"), Qt::Key_PageDown, 1));
+  layout->addWidget(
+      stepper("nextItem", "›", tr("Next batch item (Page Down)"), Qt::Key_PageDown, 1));
   layout->addWidget(count_);
 }
 
@@ -52,7 +56,8 @@ void ItemChooser::choose(Index item) {
 
 void ItemChooser::readPosition() {
   Dimensions none;
-  const Shape position = parseShape(position_->text().toStdString(), none).value_or(NamedShape()).sizes;
+  const Shape position =
+      parseShape(position_->text().toStdString(), none).value_or(NamedShape()).sizes;
   const bool inside = std::ranges::equal(position, batch_, std::less());
   setStyleProperty(*position_, "invalid", !inside);
   if (inside) emit chosen(item_ = ravel(position, batch_));

@@ -18,7 +18,8 @@ namespace {
 
 /// The entry of a list that some text means: "FP16" on the command line is "f16" here.
 QString choiceFor(std::string_view name, const std::string& text) {
-  if (name == "dtype") return parseDType(text).map([](DType type) { return qt(traits(type).name); }).value_or("");
+  if (name == "dtype")
+    return parseDType(text).map([](DType type) { return qt(traits(type).name); }).value_or("");
   return qt(text).trimmed().toLower();
 }
 
@@ -31,17 +32,23 @@ ProblemForm::ProblemForm(Document& document) : document_(document), extras_(new 
   addField(*grid, 2, 0, 1, "heads", tr("&Heads"), makeLine("1"));
   addField(*grid, 2, 1, 1, "kv-heads", tr("&Key/value heads"), makeLine(tr("as many")));
   std::vector<Choice> types{{"", tr("automatic")}};
-  for (const DType type : allDTypes) types.push_back({traits(type).name, qt(traits(type).longName)});
+  for (const DType type : allDTypes)
+    types.push_back({traits(type).name, qt(traits(type).longName)});
   addField(*grid, 3, 0, 1, "dtype", tr("&Type"), makeChoice(types));
   addField(*grid, 3, 1, 1, "fill", tr("&Data"),
-           makeChoice({{"", tr("normal")}, {"uniform", tr("uniform")}, {"integers", tr("integers")}, {"ones", tr("ones")},
-                       {"arange", tr("0, 1, 2, …")}, {"identity", tr("identity")}}));
+           makeChoice({{"", tr("normal")},
+                       {"uniform", tr("uniform")},
+                       {"integers", tr("integers")},
+                       {"ones", tr("ones")},
+                       {"arange", tr("0, 1, 2, …")},
+                       {"identity", tr("identity")}}));
 
   auto* more = makeLayout<QGridLayout>(extras_, {}, 0);
   addField(*more, 0, 0, 1, "alpha", tr("Alpha"), makeLine("1"));
   addField(*more, 0, 1, 1, "beta", tr("Beta"), makeLine("1"));
   addField(*more, 1, 0, 2, "addend", tr("C, added to the product"), makeOperand(tr("none")));
-  addField(*more, 2, 0, 1, "split", tr("Cut B by"), makeChoice({{"", tr("inferred")}, {"rows", tr("rows")}, {"columns", tr("columns")}}));
+  addField(*more, 2, 0, 1, "split", tr("Cut B by"),
+           makeChoice({{"", tr("inferred")}, {"rows", tr("rows")}, {"columns", tr("columns")}}));
   addField(*more, 2, 1, 1, "seed", tr("Seed"), makeLine("0"));
   addField(*more, 3, 0, 2, "dim", tr("Sizes of named axes"), makeLine("B=8, T=128"));
 
@@ -54,7 +61,8 @@ QLineEdit* ProblemForm::makeLine(const QString& placeholder) {
   line->setPlaceholderText(placeholder);
   line->setAcceptDrops(false);
   line->installEventFilter(this);
-  connect(line, &QLineEdit::textEdited, this, [this, line](const QString& text) { set(*line, text, true); });
+  connect(line, &QLineEdit::textEdited, this,
+          [this, line](const QString& text) { set(*line, text, true); });
   connect(line, &QLineEdit::returnPressed, this, &ProblemForm::runRequested);
   return line;
 }
@@ -62,7 +70,8 @@ QLineEdit* ProblemForm::makeLine(const QString& placeholder) {
 QComboBox* ProblemForm::makeChoice(const std::vector<Choice>& choices) {
   auto* box = new QComboBox;
   for (const auto& [value, label] : choices) box->addItem(label, qt(value));
-  connect(box, &QComboBox::activated, this, [this, box] { set(*box, box->currentData().toString(), false); });
+  connect(box, &QComboBox::activated, this,
+          [this, box] { set(*box, box->currentData().toString(), false); });
   return box;
 }
 
@@ -72,15 +81,16 @@ QLineEdit* ProblemForm::makeOperand(const QString& placeholder) {
   QAction* browse = line->addAction(QIcon(":/icons/folder.svg"), QLineEdit::TrailingPosition);
   browse->setText(tr("Choose a .npy file, or drop one here"));
   connect(browse, &QAction::triggered, this, [this, line] {
-    const QString path = QFileDialog::getOpenFileName(this, tr("Choose an operand"), {}, tr("NumPy arrays (*.npy)"));
+    const QString path =
+        QFileDialog::getOpenFileName(this, tr("Choose an operand"), {}, tr("NumPy arrays (*.npy)"));
     if (!path.isEmpty()) set(*line, path, false);
   });
   return line;
 }
 
 /// Each row of fields takes three rows of the grid: label, editor and complaint.
-void ProblemForm::addField(QGridLayout& grid, int row, int column, int span, std::string_view name, const QString& label,
-                           QWidget* editor, QLayout* around) {
+void ProblemForm::addField(QGridLayout& grid, int row, int column, int span, std::string_view name,
+                           const QString& label, QWidget* editor, QLayout* around) {
   const auto& field = *std::ranges::find(textFields, name, &Field<std::string>::name);
   editor->setObjectName(qt(name));
   editor->setAccessibleName(QString(label).remove('&'));
@@ -93,15 +103,18 @@ void ProblemForm::addField(QGridLayout& grid, int row, int column, int span, std
     complaint->setContentsMargins(0, 3, 0, 0);
     grid.addWidget(complaint, 3 * row + 2, 0, 1, 2);
   }
-  entries_.emplace(name, Entry{field.member, editor, qobject_cast<QLabel*>(grid.itemAtPosition(3 * row + 2, 0)->widget())});
+  entries_.emplace(name,
+                   Entry{field.member, editor,
+                         qobject_cast<QLabel*>(grid.itemAtPosition(3 * row + 2, 0)->widget())});
 }
 
-void ProblemForm::addOperand(QGridLayout& grid, int row, const QString& letter, bool ProblemText::*transpose,
-                             bool ProblemText::*adjoint) {
+void ProblemForm::addOperand(QGridLayout& grid, int row, const QString& letter,
+                             bool ProblemText::* transpose, bool ProblemText::* adjoint) {
   QLineEdit* line = makeOperand("8, 128, 768");
   auto* around = makeLayout<QHBoxLayout>(nullptr, {}, 4);
   around->addWidget(line, 1);
-  const auto addFlag = [&](QToolButton* button, bool ProblemText::*flag, bool ProblemText::*excluded) {
+  const auto addFlag = [&](QToolButton* button, bool ProblemText::* flag,
+                           bool ProblemText::* excluded) {
     button->setCheckable(true);
     button->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     connect(button, &QToolButton::clicked, this, [=, this](bool checked) {
@@ -113,15 +126,19 @@ void ProblemForm::addOperand(QGridLayout& grid, int row, const QString& letter, 
     around->addWidget(button);
     flags_.emplace_back(flag, button);
   };
-  addFlag(makeToolButton("transpose" + letter, "T", tr("Transpose %1").arg(letter)), transpose, adjoint);
-  addFlag(makeToolButton("adjoint" + letter, "H", tr("Transpose and conjugate %1").arg(letter)), adjoint, transpose);
-  addField(grid, row, 0, 2, letter.toLower().toStdString(), tr("&%1: shape or file").arg(letter), line, around);
+  addFlag(makeToolButton("transpose" + letter, "T", tr("Transpose %1").arg(letter)), transpose,
+          adjoint);
+  addFlag(makeToolButton("adjoint" + letter, "H", tr("Transpose and conjugate %1").arg(letter)),
+          adjoint, transpose);
+  addField(grid, row, 0, 2, letter.toLower().toStdString(), tr("&%1: shape or file").arg(letter),
+           line, around);
 }
 
 void ProblemForm::set(const QWidget& editor, const QString& value, bool typed) {
   ProblemText text = document_.text();
   text.*entries_.at(editor.objectName().toStdString()).member = value.toStdString();
-  document_.edit(text, tr("Edit %1").arg(editor.accessibleName().section(':', 0, 0)), typed ? editor.objectName() : QString());
+  document_.edit(text, tr("Edit %1").arg(editor.accessibleName().section(':', 0, 0)),
+                 typed ? editor.objectName() : QString());
 }
 
 void ProblemForm::refresh() {
@@ -146,7 +163,8 @@ void ProblemForm::refresh() {
 QStringList ProblemForm::extrasInUse() const {
   QStringList names;
   for (const auto& [name, entry] : entries_) {
-    if (extras_->isAncestorOf(entry.editor) && !(document_.text().*entry.member).empty()) names << qt(name);
+    if (extras_->isAncestorOf(entry.editor) && !(document_.text().*entry.member).empty())
+      names << qt(name);
   }
   return names;
 }

@@ -37,7 +37,7 @@ class ProblemForm : public QWidget {
 
  private:
   struct Entry {
-    std::string ProblemText::*member;
+    std::string ProblemText::* member;
     QWidget* editor;
     QLabel* complaint;
   };
@@ -49,9 +49,10 @@ class ProblemForm : public QWidget {
   QLineEdit* makeLine(const QString& placeholder);
   QComboBox* makeChoice(const std::vector<Choice>& choices);
   QLineEdit* makeOperand(const QString& placeholder);
-  void addField(QGridLayout& grid, int row, int column, int span, std::string_view name, const QString& label, QWidget* editor,
-                QLayout* around = nullptr);
-  void addOperand(QGridLayout& grid, int row, const QString& letter, bool ProblemText::*transpose, bool ProblemText::*adjoint);
+  void addField(QGridLayout& grid, int row, int column, int span, std::string_view name,
+                const QString& label, QWidget* editor, QLayout* around = nullptr);
+  void addOperand(QGridLayout& grid, int row, const QString& letter, bool ProblemText::* transpose,
+                  bool ProblemText::* adjoint);
   void set(const QWidget& editor, const QString& value, bool typed);
   void refresh();
 

@@ -15,7 +15,9 @@ int ResultsModel::rowCount(const QModelIndex& parent) const {
   return parent.isValid() ? 0 : static_cast<int>(report_.runs.size() + report_.skipped.size());
 }
 
-int ResultsModel::columnCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : ResultsTable::ColumnCount; }
+int ResultsModel::columnCount(const QModelIndex& parent) const {
+  return parent.isValid() ? 0 : ResultsTable::ColumnCount;
+}
 
 QVariant ResultsModel::data(const QModelIndex& index, int role) const {
   if (!index.isValid()) return {};
@@ -31,9 +33,12 @@ QVariant ResultsModel::runData(const Run& run, int column, int role) const {
   if (role == Qt::DisplayRole) return qt(ResultsTable::row(report_, run)[column]);
   if (role == Qt::ToolTipRole) {
     const bool ofVerdict = run.verdict && column >= ResultsTable::LargestError;
-    return "<p>" + qt(ofVerdict ? describeVerdict(*run.verdict) : describeMethod(run)).toHtmlEscaped() + "</p>";
+    return "<p>" +
+           qt(ofVerdict ? describeVerdict(*run.verdict) : describeMethod(run)).toHtmlEscaped() +
+           "</p>";
   }
-  if (role == GradeRole && column == ResultsTable::Grade && run.verdict) return static_cast<int>(run.verdict->grade);
+  if (role == GradeRole && column == ResultsTable::Grade && run.verdict)
+    return static_cast<int>(run.verdict->grade);
   if (role == BarRole && column == ResultsTable::Median) {
     double slowest = 1e-12;
     for (const Run& other : report_.runs) slowest = std::max(slowest, other.timing.median());
@@ -47,12 +52,18 @@ QVariant ResultsModel::headerData(int section, Qt::Orientation orientation, int 
   if (role == Qt::DisplayRole) return qt(ResultsTable::headings()[section]);
   if (role != Qt::ToolTipRole) return {};
   switch (section) {
-    case ResultsTable::Spread: return tr("The middle half of the samples, as a share of the median");
-    case ResultsTable::Gbps: return tr("Reading each operand once and writing Out once");
-    case ResultsTable::SpeedUp: return tr("How many times faster than the naive reference");
-    case ResultsTable::LargestError: return tr("The largest absolute difference from the reference");
-    case ResultsTable::Share: return tr("The largest error as a share of what rounding allows for that element");
-    default: return {};
+    case ResultsTable::Spread:
+      return tr("The middle half of the samples, as a share of the median");
+    case ResultsTable::Gbps:
+      return tr("Reading each operand once and writing Out once");
+    case ResultsTable::SpeedUp:
+      return tr("How many times faster than the naive reference");
+    case ResultsTable::LargestError:
+      return tr("The largest absolute difference from the reference");
+    case ResultsTable::Share:
+      return tr("The largest error as a share of what rounding allows for that element");
+    default:
+      return {};
   }
 }
 

@@ -21,18 +21,25 @@ class ResultsDelegate : public QStyledItemDelegate {
  public:
   using QStyledItemDelegate::QStyledItemDelegate;
 
-  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+  void paint(QPainter* painter, const QStyleOptionViewItem& option,
+             const QModelIndex& index) const override {
     QStyledItemDelegate::paint(painter, option, index);
     painter->save();
     painter->setRenderHint(QPainter::Antialiasing);
     const QRectF cell = QRectF(option.rect).adjusted(6, 4, -8, -3);
     if (const QVariant share = index.data(ResultsModel::BarRole); share.isValid()) {
       const QRectF room = cell.adjusted(62, 4, 0, -4);
-      painter->fillRect(QRectF(room.topLeft(), QSizeF(std::max(room.width() * share.toDouble(), 2.0), room.height())), blend(theme().page, theme().accent, 0.7));
+      painter->fillRect(
+          QRectF(room.topLeft(),
+                 QSizeF(std::max(room.width() * share.toDouble(), 2.0), room.height())),
+          blend(theme().page, theme().accent, 0.7));
     }
     if (const QVariant stored = index.data(ResultsModel::GradeRole); stored.isValid()) {
       const auto grade = static_cast<Grade>(stored.toInt());
-      const QString text = (grade == Grade::Pass ? "✓ " : grade == Grade::Imprecise ? "≈ " : "✗ ") + index.data().toString();
+      const QString text = (grade == Grade::Pass        ? "✓ "
+                            : grade == Grade::Imprecise ? "≈ "
+                                                        : "✗ ") +
+                           index.data().toString();
       const QFont font = textFont(12, QFont::DemiBold);
       const QRectF badge(cell.topLeft(), QSizeF(textWidth(font, text) + 14, cell.height()));
       drawRounded(*painter, badge, theme().tint(theme().grade(grade)));
@@ -69,7 +76,8 @@ ResultsPanel::ResultsPanel(Document& document, BackgroundRun& run, QMenu* export
   auto* bar = makeLayout<QHBoxLayout>(nullptr, {6, 0, 0, 0}, 10);
   bar->addWidget(makeLabel(tr("Results"), "heading"));
   bar->addWidget(status_, 1);
-  for (QWidget* widget : std::initializer_list<QWidget*>{progress_, cancel_, exportButton}) bar->addWidget(widget);
+  for (QWidget* widget : std::initializer_list<QWidget*>{progress_, cancel_, exportButton})
+    bar->addWidget(widget);
 
   table_->setModel(&model_);
   table_->setItemDelegate(new ResultsDelegate(table_));
@@ -97,7 +105,8 @@ ResultsPanel::ResultsPanel(Document& document, BackgroundRun& run, QMenu* export
   layout->addWidget(banner_);
   layout->addWidget(table_);
 
-  connect(table_, &QTableView::activated, this, [this](const QModelIndex& index) { emit runActivated(index.row()); });
+  connect(table_, &QTableView::activated, this,
+          [this](const QModelIndex& index) { emit runActivated(index.row()); });
   connect(cancel_, &QPushButton::clicked, &run, &BackgroundRun::cancel);
   connect(&document, &Document::problemChanged, banner_, &QWidget::hide);
   connect(&document, &Document::resultsChanged, this, &ResultsPanel::showResults);
@@ -109,7 +118,8 @@ ResultsPanel::ResultsPanel(Document& document, BackgroundRun& run, QMenu* export
   connect(&run, &BackgroundRun::finished, this, [this](const std::optional<Error>& error) {
     showRunning(false);
     if (!error) return;
-    error->code == ErrorCode::Cancelled ? status_->setText(tr("Cancelled.")) : showError(qt(error->message));
+    error->code == ErrorCode::Cancelled ? status_->setText(tr("Cancelled."))
+                                        : showError(qt(error->message));
   });
   showRunning(false);
 }
@@ -133,18 +143,22 @@ void ResultsPanel::showResults() {
   const std::vector<Run>& runs = model_.report().runs;
   const int rows = model_.rowCount({});
   table_->clearSpans();
-  for (int row = static_cast<int>(runs.size()); row < rows; ++row) table_->setSpan(row, 1, 1, ResultsTable::ColumnCount - 1);
-  table_->setFixedHeight(table_->horizontalHeader()->sizeHint().height() + std::min(rows, 6) * rowHeight);
+  for (int row = static_cast<int>(runs.size()); row < rows; ++row)
+    table_->setSpan(row, 1, 1, ResultsTable::ColumnCount - 1);
+  table_->setFixedHeight(table_->horizontalHeader()->sizeHint().height() +
+                         std::min(rows, 6) * rowHeight);
   table_->setVisible(rows > 0);
 
-  const auto wrong = std::ranges::find_if(runs, [](const Run& run) { return run.verdict && run.verdict->grade != Grade::Pass; });
+  const auto wrong = std::ranges::find_if(
+      runs, [](const Run& run) { return run.verdict && run.verdict->grade != Grade::Pass; });
   if (runs.empty()) {
     status_->setText(tr("Press Run for timings and a verdict on every element."));
   } else if (wrong != runs.end()) {
     status_->clear();
     showError(qt(wrong->title + ": " + describeVerdict(wrong->verdict.value())));
   } else {
-    status_->setText(runs[0].verdict ? qt(runs[0].title + ": " + runs[0].verdict->message) : tr("Not verified."));
+    status_->setText(runs[0].verdict ? qt(runs[0].title + ": " + runs[0].verdict->message)
+                                     : tr("Not verified."));
   }
 }
 

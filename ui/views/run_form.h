@@ -5,11 +5,12 @@
 #include "engine/backends/backend.h"
 
 class QCheckBox;
+class QComboBox;
 class QSpinBox;
 
 namespace matlens {
 
-/// How to run: the back ends, threads and samples.
+/// How to run: the back ends, threads, samples and GPU.
 class RunForm : public QWidget {
   Q_OBJECT
 
@@ -18,11 +19,17 @@ class RunForm : public QWidget {
 
   RunOptions options() const;
 
+ signals:
+  void gpuMathChanged();
+
  private:
   RunOptions initial_;
   QSpinBox* threads_;
   QSpinBox* repeats_;
   QCheckBox* verify_;
+  QSpinBox* gpu_;
+  QComboBox* gpuMath_;
+  QCheckBox* coldCache_;
   std::vector<QCheckBox*> backends_;
 };
 

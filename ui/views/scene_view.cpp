@@ -35,7 +35,8 @@ void SceneView::zoom(double factor) { changedIf(scene_ && scene_->zoom(std::null
 int SceneView::heightForWidth(int width) const {
   const QMargins margins = contentsMargins();
   if (!scene_) return 0;
-  return static_cast<int>(std::ceil(scene_->heightFor(width - margins.left() - margins.right()))) + margins.top() + margins.bottom();
+  return static_cast<int>(std::ceil(scene_->heightFor(width - margins.left() - margins.right()))) +
+         margins.top() + margins.bottom();
 }
 
 void SceneView::paintEvent(QPaintEvent* /*event*/) {
@@ -48,7 +49,9 @@ void SceneView::paintEvent(QPaintEvent* /*event*/) {
     veil.setAlphaF(0.62F);
     painter.fillRect(rect(), veil);
   }
-  if (hasFocus() && focusedByKey_) drawRounded(painter, QRectF(rect()).adjusted(2, 2, -2, -2), Qt::transparent, QPen(theme().accent));
+  if (hasFocus() && focusedByKey_)
+    drawRounded(painter, QRectF(rect()).adjusted(2, 2, -2, -2), Qt::transparent,
+                QPen(theme().accent));
 }
 
 void SceneView::mousePressEvent(QMouseEvent* event) {
@@ -62,11 +65,16 @@ void SceneView::mouseMoveEvent(QMouseEvent* event) {
     changedIf(scene_->hover(event->position()));
     return;
   }
-  dragging_ |= (event->position() - pressedAt_).manhattanLength() >= QApplication::startDragDistance();
-  if (dragging_) changedIf(scene_->drag(pressedAt_, event->position() - std::exchange(draggedTo_, event->position())));
+  dragging_ |=
+      (event->position() - pressedAt_).manhattanLength() >= QApplication::startDragDistance();
+  if (dragging_)
+    changedIf(
+        scene_->drag(pressedAt_, event->position() - std::exchange(draggedTo_, event->position())));
 }
 
-void SceneView::mouseReleaseEvent(QMouseEvent* event) { changedIf(scene_ && !dragging_ && scene_->click(event->position())); }
+void SceneView::mouseReleaseEvent(QMouseEvent* event) {
+  changedIf(scene_ && !dragging_ && scene_->click(event->position()));
+}
 
 void SceneView::mouseDoubleClickEvent(QMouseEvent* event) {
   mousePressEvent(event);
@@ -86,7 +94,8 @@ void SceneView::keyPressEvent(QKeyEvent* event) {
 }
 
 void SceneView::focusInEvent(QFocusEvent* event) {
-  focusedByKey_ = event->reason() != Qt::MouseFocusReason && event->reason() != Qt::ActiveWindowFocusReason;
+  focusedByKey_ =
+      event->reason() != Qt::MouseFocusReason && event->reason() != Qt::ActiveWindowFocusReason;
   QWidget::focusInEvent(event);
 }
 

@@ -18,9 +18,9 @@ ShapesView::ShapesView(Document& document)
       alignment_(new SceneView("alignment", tr("How the axes line up"))),
       batch_(new SceneView("batch", tr("Which batch items meet"))),
       steps_(new SceneView("steps", tr("Steps"))),
-      product_(new SceneView("product", tr("The matrices. Arrow keys move; A, B and O change matrix."))),
+      product_(
+          new SceneView("product", tr("The matrices. Arrow keys move; A, B and O change matrix."))),
       items_(new ItemChooser(*this)),
-      pairing_(makeLabel({}, "caption")),
       bar_(new QWidget),
       clash_(new Banner("clash")) {
   auto* column = new QWidget;
@@ -34,9 +34,7 @@ ShapesView::ShapesView(Document& document)
 
   auto* bar = makeLayout<QHBoxLayout>(bar_, {10, 0, 10, 0}, 4);
   bar->addWidget(items_);
-  pairing_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  pairing_->setIndent(8);
-  bar->addWidget(pairing_, 1);
+  bar->addStretch(1);
   addZoomButtons(*bar);
 
   product_->setFocusPolicy(Qt::StrongFocus);
@@ -66,8 +64,10 @@ void ShapesView::rebuild() {
   items_->setBatch(plan != nullptr ? plan->batch : Shape());
   const bool batched = plan != nullptr && plan->items() > 1;
   batch_->setVisible(batched);
-  batch_->setScene(batched ? std::make_unique<BatchScene>(snapshot, items_->item(), [this](Index item) { items_->choose(item); }) : nullptr);
-  pairing_->setText(batch_->accessibleDescription());
+  batch_->setScene(batched
+                       ? std::make_unique<BatchScene>(snapshot, items_->item(),
+                                                      [this](Index item) { items_->choose(item); })
+                       : nullptr);
   if (plan == nullptr) return showClash();
   clash_->hide();
   product_->emplace<ProductScene>(snapshot, items_->item());
@@ -87,7 +87,6 @@ void ShapesView::showItem(Index item) {
   if (auto* product = dynamic_cast<ProductScene*>(product_->scene())) product->setItem(item);
   batch_->sceneChanged();
   product_->sceneChanged();
-  pairing_->setText(batch_->accessibleDescription());
 }
 
 Picture ShapesView::picture(double width) {
@@ -95,8 +94,10 @@ Picture ShapesView::picture(double width) {
   constexpr double column = 330;
   Picture picture;
   double y = 0;
-  for (const SceneView* view : {alignment_, batch_, steps_}) y = picture.stack(view->scene(), {0, y}, column);
-  picture.parts.push_back({product_->scene(), {column + 40, 0, width - column - 40, std::clamp(y - 20, 540.0, 800.0)}});
+  for (const SceneView* view : {alignment_, batch_, steps_})
+    y = picture.stack(view->scene(), {0, y}, column);
+  picture.parts.push_back(
+      {product_->scene(), {column + 40, 0, width - column - 40, std::clamp(y - 20, 540.0, 800.0)}});
   return picture;
 }
 

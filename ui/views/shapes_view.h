@@ -3,8 +3,6 @@
 #include "engine/core/shape.h"
 #include "ui/views/view.h"
 
-class QLabel;
-
 namespace matlens {
 
 class Banner;
@@ -32,7 +30,6 @@ class ShapesView : public View {
   SceneView* steps_;
   SceneView* product_;
   ItemChooser* items_;
-  QLabel* pairing_;
   QWidget* bar_;
   Banner* clash_;
 };

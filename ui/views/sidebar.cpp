@@ -69,13 +69,18 @@ void Sidebar::refresh() {
   problem_->extras()->setVisible(open);
   run_->setVisible(open);
   // Folded fields must not change the result unseen.
-  const QString inUse = fontMetrics().elidedText(problem_->extrasInUse().join(", "), Qt::ElideRight, 170);
-  more_->setText(open ? tr("▾  Fewer options") : inUse.isEmpty() ? tr("▸  Alpha, seed, threads, back ends") : tr("▸  More: %1").arg(inUse));
+  const QString inUse =
+      fontMetrics().elidedText(problem_->extrasInUse().join(", "), Qt::ElideRight, 170);
+  more_->setText(open              ? tr("▾  Fewer options")
+                 : inUse.isEmpty() ? tr("▸  Alpha, seed, threads, back ends")
+                                   : tr("▸  More: %1").arg(inUse));
   runButton_->setEnabled(document_.canRun());
 
   const QSignalBlocker blocker(examples_);
   const auto example = std::ranges::find(examples(), document_.text(), &Example::text);
-  example == examples().end() ? examples_->clearSelection() : examples_->setCurrentRow(static_cast<int>(example - examples().begin()));
+  example == examples().end()
+      ? examples_->clearSelection()
+      : examples_->setCurrentRow(static_cast<int>(example - examples().begin()));
 }
 
 }  // namespace matlens

@@ -91,9 +91,10 @@ void ValuesView::rebuild() {
   const bool drawable = results && results->maps && results->maps->reference.size() > 0;
   content_->setVisible(drawable);
   placeholder_->setVisible(!drawable);
-  placeholder_->setText(!results        ? tr("Run the problem to see its values and errors here.")
-                        : results->maps ? tr("Out is empty, so there are no values.")
-                                        : tr("These results come without their values. Run and verify to see them."));
+  placeholder_->setText(
+      !results        ? tr("Run the problem to see its values and errors here.")
+      : results->maps ? tr("Out is empty, so there are no values.")
+                      : tr("These results come without their values. Run and verify to see them."));
   if (!drawable) return;
 
   results_ = results;
@@ -104,11 +105,14 @@ void ValuesView::rebuild() {
   const std::vector<Run>& runs = results_->report.runs;
   runs_->clear();
   for (const Run& run : runs) runs_->addItem(qt(run.title));
-  const auto worst = std::ranges::max_element(runs, {}, [](const Run& run) { return run.verdict.value().grade; });
+  const auto worst =
+      std::ranges::max_element(runs, {}, [](const Run& run) { return run.verdict.value().grade; });
   selectRun(static_cast<int>(worst - runs.begin()));
 }
 
-const Verdict& ValuesView::verdict() const { return results_->report.runs[runs_->currentIndex()].verdict.value(); }
+const Verdict& ValuesView::verdict() const {
+  return results_->report.runs[runs_->currentIndex()].verdict.value();
+}
 
 void ValuesView::showRun(int run) {
   if (results_ && run < runs_->count()) selectRun(run);
@@ -118,11 +122,14 @@ void ValuesView::selectRun(int run) {
   runs_->setCurrentIndex(run);
   mapScene_->setRun(run);
   histogram_->emplace<HistogramChart>(verdict());
-  itemChart_ = perItem_->emplace<ItemErrorsChart>(results_->maps.value().levelsOf(run), *document().snapshot()->plan(),
+  itemChart_ = perItem_->emplace<ItemErrorsChart>(results_->maps.value().levelsOf(run),
+                                                  *document().snapshot()->plan(),
                                                   [this](Index element) { goTo(element, false); });
   QStringList lines;
-  for (const std::string& line : describeErrors(verdict(), results_->report.shape)) lines << qt(line);
-  largest_->emplace<NotesScene>(tr("Largest errors"), lines.isEmpty() ? QStringList(qt(verdict().message)) : lines);
+  for (const std::string& line : describeErrors(verdict(), results_->report.shape))
+    lines << qt(line);
+  largest_->emplace<NotesScene>(tr("Largest errors"),
+                                lines.isEmpty() ? QStringList(qt(verdict().message)) : lines);
   goTo(std::max<Index>(verdict().share.element, 0), false);
 }
 

@@ -19,7 +19,8 @@ void View::showEvent(QShowEvent* /*event*/) {
 }
 
 void View::addZoomButtons(QBoxLayout& bar) {
-  const auto add = [&](const QString& name, const QString& text, const QString& purpose, double factor) {
+  const auto add = [&](const QString& name, const QString& text, const QString& purpose,
+                       double factor) {
     QToolButton* button = makeToolButton(name, text, purpose);
     connect(button, &QToolButton::clicked, this, [this, factor] { zoom(factor); });
     bar.addWidget(button);

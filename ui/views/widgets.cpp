@@ -11,7 +11,8 @@ QLabel* makeLabel(const QString& text, const char* role) {
   return label;
 }
 
-QToolButton* makeToolButton(const QString& objectName, const QString& text, const QString& purpose) {
+QToolButton* makeToolButton(const QString& objectName, const QString& text,
+                            const QString& purpose) {
   auto* button = new QToolButton;
   button->setObjectName(objectName);
   button->setText(text);
@@ -28,14 +29,16 @@ QScrollArea* makeVerticalScroll(QWidget* content) {
   return scroll;
 }
 
-void addLabelled(QGridLayout& grid, int row, int column, int span, const QString& text, QWidget* editor, QLayout* around) {
+void addLabelled(QGridLayout& grid, int row, int column, int span, const QString& text,
+                 QWidget* editor, QLayout* around) {
   QLabel* label = makeLabel(text, "caption");
   label->setBuddy(editor);
   label->setContentsMargins(0, 8, 0, 3);
   grid.setHorizontalSpacing(10);
   grid.setColumnStretch(column, 1);
   grid.addWidget(label, row, column, 1, span);
-  around != nullptr ? grid.addLayout(around, row + 1, column, 1, span) : grid.addWidget(editor, row + 1, column, 1, span);
+  around != nullptr ? grid.addLayout(around, row + 1, column, 1, span)
+                    : grid.addWidget(editor, row + 1, column, 1, span);
 }
 
 void setStyleProperty(QWidget& widget, const char* name, const QVariant& value) {

@@ -14,7 +14,8 @@ QToolButton* makeToolButton(const QString& objectName, const QString& text, cons
 QScrollArea* makeVerticalScroll(QWidget* content);
 
 /// Puts a caption in row `row` of a two-column grid, and below it the editor or a layout around it.
-void addLabelled(QGridLayout& grid, int row, int column, int span, const QString& text, QWidget* editor, QLayout* around = nullptr);
+void addLabelled(QGridLayout& grid, int row, int column, int span, const QString& text,
+                 QWidget* editor, QLayout* around = nullptr);
 
 /// Sets a property that the style sheet selects on.
 void setStyleProperty(QWidget& widget, const char* name, const QVariant& value);

@@ -42,7 +42,8 @@ template <class From, class To>
 
 /// From contiguous columns to contiguous rows. Both sizes are at least one vector.
 template <class From, class To>
-void copyTransposing(const From* from, Index fromStride, To* to, Index toStride, Index rows, Index columns) {
+void copyTransposing(const From* from, Index fromStride, To* to, Index toStride, Index rows,
+                     Index columns) {
   using T = AccumulatorOf<From>;
   constexpr Index width = lanes<T>;
   for (Index j = 0; j < columns; j += width) {
@@ -76,11 +77,13 @@ void copy(Stack<const From> from, Stack<To> to, Extent extent) {
     const bool whole = from.rowStride == columns && to.rowStride == columns;
     return forEachItem([&](const From* source, To* target) {
       if (whole) return copyRow(source, target, rows * columns);
-      for (Index i = 0; i < rows; ++i) copyRow(source + i * from.rowStride, target + i * to.rowStride, columns);
+      for (Index i = 0; i < rows; ++i)
+        copyRow(source + i * from.rowStride, target + i * to.rowStride, columns);
     });
   }
   if constexpr (!isComplexScalar<From>) {
-    if (from.rowStride == 1 && to.columnStride == 1 && std::min(rows, columns) >= lanes<AccumulatorOf<From>>) {
+    if (from.rowStride == 1 && to.columnStride == 1 &&
+        std::min(rows, columns) >= lanes<AccumulatorOf<From>>) {
       return forEachItem([&](const From* source, To* target) {
         copyTransposing(source, from.columnStride, target, to.rowStride, rows, columns);
       });
@@ -89,7 +92,8 @@ void copy(Stack<const From> from, Stack<To> to, Extent extent) {
   forEachItem([&](const From* source, To* target) {
     for (Index i = 0; i < rows; ++i) {
       for (Index j = 0; j < columns; ++j) {
-        target[i * to.rowStride + j * to.columnStride] = static_cast<To>(source[i * from.rowStride + j * from.columnStride]);
+        target[i * to.rowStride + j * to.columnStride] =
+            static_cast<To>(source[i * from.rowStride + j * from.columnStride]);
       }
     }
   });

@@ -53,13 +53,15 @@ class Worker {
     const Index others = totalSize(s_.otherBatch);
     // Whichever batch axes lie closest in Out vary fastest.
     const Index groups = ceilDiv(s_.itemAxis.size, s_.items);
-    const bool itemsInner = s_.otherBatch.empty() || s_.itemAxis.stride.out < s_.otherBatch.back().stride.out;
+    const bool itemsInner =
+        s_.otherBatch.empty() || s_.itemAxis.stride.out < s_.otherBatch.back().stride.out;
     for (Index task = begin; task < end && !call_.progress->cancelled(); ++task) {
       const Index left = task % across * s_.columns;
       const Index top = task / across % down * s_.rows;
       const Index step = task / across / down;
       const Index item = (itemsInner ? step % groups : step / others) * s_.items;
-      base_ = offsetsAt(s_.otherBatch, itemsInner ? step / groups : step % others) + s_.itemAxis.stride * item;
+      base_ = offsetsAt(s_.otherBatch, itemsInner ? step / groups : step % others) +
+              s_.itemAxis.stride * item;
       items_ = std::min(s_.items, s_.itemAxis.size - item);
       multiplyBlock({top, std::min(s_.rows, m - top)}, {left, std::min(s_.columns, n - left)});
     }
@@ -68,16 +70,19 @@ class Worker {
  private:
   void multiplyBlock(Range rows, Range columns) {
     const Index k = totalSize(p_.sums);
-    for (Index first = 0; first == 0 || (first < k && !call_.progress->cancelled()); first += s_.depth) {
+    for (Index first = 0; first == 0 || (first < k && !call_.progress->cancelled());
+         first += s_.depth) {
       const Range terms{first, std::min(s_.depth, k - first)};
       const auto [b, panelStride] = prepareB(terms, columns);
       for (Index top = 0; top < rows.count; top += stripRows) {
         const Range strip{rows.first + top, std::min(stripRows, rows.count - top)};
         const Stack<T> sums =
-            s_.bufferOut ? Stack<T>{buffer_, s_.buffered, columns.count, 1}.at(k > s_.depth ? top : 0, 0)
-                         : inPlace<T>(call_.out, &Offsets::out, p_.rows, strip, p_.columns, columns);
+            s_.bufferOut
+                ? Stack<T>{buffer_, s_.buffered, columns.count, 1}.at(k > s_.depth ? top : 0, 0)
+                : inPlace<T>(call_.out, &Offsets::out, p_.rows, strip, p_.columns, columns);
         multiplyTiles<Real>(s_.route,
-                            {asReal(prepareA(strip, terms)), b, asReal(sums), items_, terms.count * parts, 0, first > 0},
+                            {asReal(prepareA(strip, terms)), b, asReal(sums), items_,
+                             terms.count * parts, 0, first > 0},
                             strip.count, columns.count * parts, panelStride);
         if (first + s_.depth >= k) finish(sums, strip, columns);
       }
@@ -95,7 +100,8 @@ class Worker {
   std::pair<Stack<const Real>, Index> prepareB(Range terms, Range columns) {
     const bool outer = s_.route == Route::Outer;
     if (!s_.packB) {
-      const auto b = asReal(inPlace<const T>(call_.b, &Offsets::b, p_.sums, terms, p_.columns, columns));
+      const auto b =
+          asReal(inPlace<const T>(call_.b, &Offsets::b, p_.sums, terms, p_.columns, columns));
       return {b, outer ? panelColumns : dotColumns * b.columnStride};
     }
     const Real* data = reinterpret_cast<const Real*>(packedB_);
@@ -128,7 +134,8 @@ class Worker {
       const Real lower = outer ? -signA * signB : signB;
       for (Index item = 0; item < items_; ++item) {
         for (Index i = 0; i < rows; ++i) {
-          Real* __restrict first = reinterpret_cast<Real*>(packed.at(i, 0).data + item * packed.itemStride);
+          Real* __restrict first =
+              reinterpret_cast<Real*>(packed.at(i, 0).data + item * packed.itemStride);
           Real* __restrict second = first + 2 * gap;
           for (Index j = 0; j < 2 * columns; j += 2) {
             second[j] = lower * first[j + 1];
@@ -143,40 +150,46 @@ class Worker {
   /// Applies alpha and the addend, and rounds buffered sums into Out.
   void finish(Stack<T> sums, Range rows, Range columns) const {
     if (!call_.scales() && !s_.bufferOut) return;
-    forEachPiece(p_.rows, rows, p_.columns, columns, [&](Index i, Index j, Extent extent, Offsets at) {
-      const Stack<T> piece = sums.at(i, j);
-      if (call_.scales()) scale(piece, extent, at);
-      if (!s_.bufferOut) return;
-      copy<T, Stored>({piece.data, piece.itemStride, piece.rowStride, 1},
-                      stack<Stored>(call_.out, &Offsets::out, at, p_.rows, p_.columns), extent);
-    });
+    forEachPiece(
+        p_.rows, rows, p_.columns, columns, [&](Index i, Index j, Extent extent, Offsets at) {
+          const Stack<T> piece = sums.at(i, j);
+          if (call_.scales()) scale(piece, extent, at);
+          if (!s_.bufferOut) return;
+          copy<T, Stored>({piece.data, piece.itemStride, piece.rowStride, 1},
+                          stack<Stored>(call_.out, &Offsets::out, at, p_.rows, p_.columns), extent);
+        });
   }
 
   void scale(Stack<T> sums, Extent extent, Offsets at) const {
     const T alpha = fromValue<T>(call_.alpha);
     const T beta = fromValue<T>(call_.beta);
-    const auto addend = stack<const Stored>(call_.addend, &Offsets::addend, at, p_.rows, p_.columns);
+    const auto addend =
+        stack<const Stored>(call_.addend, &Offsets::addend, at, p_.rows, p_.columns);
     for (Index item = 0; item < extent.items; ++item) {
       for (Index i = 0; i < extent.rows; ++i) {
         T* __restrict row = sums.at(i, 0).data + item * sums.itemStride;
         for (Index j = 0; j < extent.columns; ++j) row[j] *= alpha;
         if (call_.addend == nullptr) continue;
         const Stored* term = addend.at(i, 0).data + item * addend.itemStride;
-        for (Index j = 0; j < extent.columns; ++j) row[j] += beta * static_cast<T>(term[j * addend.columnStride]);
+        for (Index j = 0; j < extent.columns; ++j)
+          row[j] += beta * static_cast<T>(term[j * addend.columnStride]);
       }
     }
   }
 
-  void pack(const std::byte* tensor, Stride stride, const Axes& rowAxes, Range rows, const Axes& columnAxes,
-            Range columns, Stack<T> packed) const {
-    forEachPiece(rowAxes, rows, columnAxes, columns, [&](Index i, Index j, Extent extent, Offsets at) {
-      copy(stack<const Stored>(tensor, stride, at, rowAxes, columnAxes), packed.at(i, j), extent);
-    });
+  void pack(const std::byte* tensor, Stride stride, const Axes& rowAxes, Range rows,
+            const Axes& columnAxes, Range columns, Stack<T> packed) const {
+    forEachPiece(rowAxes, rows, columnAxes, columns,
+                 [&](Index i, Index j, Extent extent, Offsets at) {
+                   copy(stack<const Stored>(tensor, stride, at, rowAxes, columnAxes),
+                        packed.at(i, j), extent);
+                 });
   }
 
   /// Cuts a block of folded axes into plain strided matrices.
   template <class Visitor>
-  void forEachPiece(const Axes& rowAxes, Range rows, const Axes& columnAxes, Range columns, const Visitor& visit) const {
+  void forEachPiece(const Axes& rowAxes, Range rows, const Axes& columnAxes, Range columns,
+                    const Visitor& visit) const {
     if (rows.count == 0 || columns.count == 0) return;
     forEachRun(rowAxes, rows, [&](Index i, Index height, Offsets rowAt) {
       forEachRun(columnAxes, columns, [&](Index j, Index width, Offsets columnAt) {
@@ -186,16 +199,18 @@ class Worker {
   }
 
   template <class U, class Byte>
-  Stack<U> stack(Byte* tensor, Stride stride, Offsets at, const Axes& rowAxes, const Axes& columnAxes) const {
+  Stack<U> stack(Byte* tensor, Stride stride, Offsets at, const Axes& rowAxes,
+                 const Axes& columnAxes) const {
     const Axis& column = columnAxes.back();
-    return {reinterpret_cast<U*>(tensor) + at.*stride, s_.itemAxis.stride.*stride, rowAxes.back().stride.*stride,
-            column.size == 1 ? 1 : column.stride.*stride};
+    return {reinterpret_cast<U*>(tensor) + at.*stride, s_.itemAxis.stride.*stride,
+            rowAxes.back().stride.*stride, column.size == 1 ? 1 : column.stride.*stride};
   }
 
   template <class U, class Byte>
-  Stack<U> inPlace(Byte* tensor, Stride stride, const Axes& rowAxes, Range rows, const Axes& columnAxes,
-                   Range columns) const {
-    const Offsets at = base_ + rowAxes[0].stride * rows.first + columnAxes[0].stride * columns.first;
+  Stack<U> inPlace(Byte* tensor, Stride stride, const Axes& rowAxes, Range rows,
+                   const Axes& columnAxes, Range columns) const {
+    const Offsets at =
+        base_ + rowAxes[0].stride * rows.first + columnAxes[0].stride * columns.first;
     return stack<U>(tensor, stride, at, rowAxes, columnAxes);
   }
 
@@ -220,7 +235,8 @@ class Worker {
 void multiply(const KernelCall& call, const Schedule& schedule, std::byte* scratch) {
   visitDType(call.dtype, [&]<class Stored>() {
     shareEvenly(schedule.tasks(), schedule.threads, [&](int thread, Index begin, Index end) {
-      auto* own = reinterpret_cast<AccumulatorOf<Stored>*>(scratch) + thread * schedule.scratchPerThread();
+      auto* own =
+          reinterpret_cast<AccumulatorOf<Stored>*>(scratch) + thread * schedule.scratchPerThread();
       Worker<Stored>(call, schedule, own).run(begin, end);
     });
   });

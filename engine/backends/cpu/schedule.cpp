@@ -44,14 +44,18 @@ class Option {
   /// Rough cycles for one batch step.
   double cycles() const {
     const auto& [batch, rows, columns, sums, conjugateA, conjugateB] = s_.product;
-    const auto [m, n, k] = std::array{static_cast<double>(m_), static_cast<double>(n_), static_cast<double>(k_)};
+    const auto [m, n, k] =
+        std::array{static_cast<double>(m_), static_cast<double>(n_), static_cast<double>(k_)};
     const auto parts = static_cast<double>(parts_);
     const bool outer = s_.route == Route::Outer;
     // Two vector multiply-adds a cycle; a dot product also loads more and sums across its vector.
     double total = outer ? m * static_cast<double>(ceilDiv(n_, lanes_)) * (k * parts / 2 + 1)
                          : m * n * parts * (static_cast<double>(ceilDiv(k_, lanes_)) * 0.7 + 3);
     if (s_.packA) total += m * k * copyCycles(rows, sums, &Offsets::a);
-    if (s_.packB) total += n * k * parts * (outer ? copyCycles(sums, columns, &Offsets::b) : copyCycles(columns, sums, &Offsets::b));
+    if (s_.packB)
+      total +=
+          n * k * parts *
+          (outer ? copyCycles(sums, columns, &Offsets::b) : copyCycles(columns, sums, &Offsets::b));
     if (s_.bufferOut) total += m * n * copyCycles(rows, columns, &Offsets::out);
     return total;
   }
@@ -64,7 +68,9 @@ class Option {
     balance();
     const Index strip = std::min(s_.rows, stripRows);
     s_.packedA = s_.packA ? strip * s_.depth : 0;
-    s_.packedB = s_.packB ? roundUp(s_.columns, std::min(panel_, roundUp(n_, lanes_))) * s_.depth * parts_ : 0;
+    s_.packedB =
+        s_.packB ? roundUp(s_.columns, std::min(panel_, roundUp(n_, lanes_))) * s_.depth * parts_
+                 : 0;
     s_.buffered = s_.bufferOut ? (k_ > s_.depth ? s_.rows : strip) * s_.columns : 0;
     return s_;
   }
@@ -93,8 +99,10 @@ class Option {
   /// Per element, for a copy in which `inner` becomes contiguous.
   double copyCycles(const Axes& outer, const Axes& inner, Stride stride) const {
     const Index run = inner.back().size;
-    if (isContiguous(inner, stride)) return 1.5 / static_cast<double>(std::clamp<Index>(run, 1, lanes_));
-    const bool inVectors = isContiguous(outer, stride) && std::min(run, outer.back().size) >= lanes_;
+    if (isContiguous(inner, stride))
+      return 1.5 / static_cast<double>(std::clamp<Index>(run, 1, lanes_));
+    const bool inVectors =
+        isContiguous(outer, stride) && std::min(run, outer.back().size) >= lanes_;
     return inVectors && parts_ == 1 ? 0.5 : 1.5;
   }
 
@@ -103,7 +111,8 @@ class Option {
                           n_ * bytes_ > 512 && n_ * k_ > level1Bytes / bytes_;
     const Index depth = s_.route == Route::Dot ? dotDepth : streamsB ? streamedDepth : outerDepth;
     s_.depth = evenBlock(k_, depth / parts_, s_.route == Route::Dot ? 64 : 8);
-    s_.columns = evenBlock(n_, std::min(level2Bytes / (s_.depth * parts_ * bytes_), mostColumns), panel_);
+    s_.columns =
+        evenBlock(n_, std::min(level2Bytes / (s_.depth * parts_ * bytes_), mostColumns), panel_);
     s_.rows = evenBlock(m_, mostRows, rowUnit);
   }
 
@@ -111,9 +120,12 @@ class Option {
   void chooseItems() {
     s_.otherBatch = s_.product.batch;
     if (s_.otherBatch.empty()) return;
-    const Index fitting = level1Bytes / bytes_ / (s_.rows * s_.depth + s_.depth * s_.columns * parts_ + s_.rows * s_.columns);
-    const auto axis = s_.otherBatch.back().size >= fitting ? s_.otherBatch.end() - 1
-                                                           : std::ranges::max_element(s_.otherBatch, {}, &Axis::size);
+    const Index fitting =
+        level1Bytes / bytes_ /
+        (s_.rows * s_.depth + s_.depth * s_.columns * parts_ + s_.rows * s_.columns);
+    const auto axis = s_.otherBatch.back().size >= fitting
+                          ? s_.otherBatch.end() - 1
+                          : std::ranges::max_element(s_.otherBatch, {}, &Axis::size);
     s_.itemAxis = *axis;
     s_.items = evenBlock(axis->size, fitting, 1);
     s_.otherBatch.erase(axis);
@@ -122,7 +134,8 @@ class Option {
   /// Cuts blocks smaller until the threads have about equal shares.
   void balance() {
     const auto finer = [](Index size, Index block, Index unit) {
-      return std::min(roundUp(ceilDiv(size, ceilDiv(size, block) + 1), unit), block - 1) / unit * unit;
+      return std::min(roundUp(ceilDiv(size, ceilDiv(size, block) + 1), unit), block - 1) / unit *
+             unit;
     };
     while (s_.tasks() % s_.threads != 0 && s_.tasks() < 8 * Index{s_.threads}) {
       const bool rowsFirst = s_.rows > s_.columns * (s_.packB ? 2 : 1) || s_.columns < 2 * panel_;
@@ -149,8 +162,8 @@ class Option {
 }  // namespace
 
 Index Schedule::tasks() const {
-  return ceilDiv(itemAxis.size, items) * totalSize(otherBatch) * ceilDiv(totalSize(product.rows), rows) *
-         ceilDiv(totalSize(product.columns), columns);
+  return ceilDiv(itemAxis.size, items) * totalSize(otherBatch) *
+         ceilDiv(totalSize(product.rows), rows) * ceilDiv(totalSize(product.columns), columns);
 }
 
 Schedule makeSchedule(const Product& product, DType type, Geometry geometry, int threads) {
@@ -160,7 +173,8 @@ Schedule makeSchedule(const Product& product, DType type, Geometry geometry, int
     const Product oriented = swapped ? swapOperands(folded) : folded;
     options.emplace_back(oriented, swapped, Route::Outer, type, geometry);
     // With more columns than this, transposing B for the other route always pays.
-    if (totalSize(oriented.columns) <= 8) options.emplace_back(oriented, swapped, Route::Dot, type, geometry);
+    if (totalSize(oriented.columns) <= 8)
+      options.emplace_back(oriented, swapped, Route::Dot, type, geometry);
   }
   return std::ranges::min_element(options, {}, &Option::cycles)->finish(threads);
 }

@@ -28,8 +28,8 @@ using TileKernel = void (*)(const Tile<T>&);
 /// Runs `body(0)` to `body(Count - 1)` with no loop left, so that arrays stay in registers.
 template <int Count, class Body>
 [[gnu::always_inline]] inline void unrolled(const Body& body) {
-  [&]<int... I>(std::integer_sequence<int, I...>) __attribute__((always_inline)) { (body(I), ...); }
-  (std::make_integer_sequence<int, Count>());
+  [&]<int... I>(std::integer_sequence<int, I...>)
+      __attribute__((always_inline)) { (body(I), ...); }(std::make_integer_sequence<int, Count>());
 }
 
 /// Rows of B and C are contiguous.
@@ -56,7 +56,8 @@ template <class T, int Rows, int Vectors, bool HasTail>
     unrolled<Rows>([&](int i) {
       unrolled<Vectors>([&](int v) {
         const Vector<T> sum = accumulate ? sums[i][v] + loadVector(out, v) : sums[i][v];
-        HasTail && v == Vectors - 1 ? tail.store(out + v * lanes<T>, sum) : store(out + v * lanes<T>, sum);
+        HasTail&& v == Vectors - 1 ? tail.store(out + v * lanes<T>, sum)
+                                   : store(out + v * lanes<T>, sum);
       });
       out += c.rowStride;
     });
@@ -104,23 +105,26 @@ template <class T, int Rows, int Columns>
 template <class T>
 TileKernel<T> outerKernel(Index rows, Index columns) {
   static constexpr auto kernels = []<int... I>(std::integer_sequence<int, I...>) {
-    return std::array<TileKernel<T>, sizeof...(I)>{
-        outerTile<T, I / 2 / tileVectors + 1, I / 2 % tileVectors + 1, I % 2 == 1>...};
+    return std::array<TileKernel<T>, sizeof...(I)>{outerTile < T, I / 2 / tileVectors + 1,
+                                                   I / 2 % tileVectors + 1, I % 2 == 1 > ...};
   }(std::make_integer_sequence<int, tileRows * tileVectors * 2>());
-  return kernels[((rows - 1) * tileVectors + (columns - 1) / lanes<T>) * 2 + (columns % lanes<T> != 0)];
+  return kernels[((rows - 1) * tileVectors + (columns - 1) / lanes<T>)*2 +
+                 (columns % lanes<T> != 0)];
 }
 
 template <class T>
 TileKernel<T> dotKernel(Index rows, Index columns) {
   static constexpr auto kernels = []<int... I>(std::integer_sequence<int, I...>) {
-    return std::array<TileKernel<T>, sizeof...(I)>{dotTile<T, I / dotColumns + 1, I % dotColumns + 1>...};
+    return std::array<TileKernel<T>, sizeof...(I)>{
+        dotTile<T, I / dotColumns + 1, I % dotColumns + 1>...};
   }(std::make_integer_sequence<int, dotRows * dotColumns>());
   return kernels[(rows - 1) * dotColumns + columns - 1];
 }
 
 /// Covers a block with tiles. B comes in panels of one tile's columns, `panelStride` apart.
 template <class T>
-void multiplyTiles(Route route, const Tile<T>& block, Index rows, Index columns, Index panelStride) {
+void multiplyTiles(Route route, const Tile<T>& block, Index rows, Index columns,
+                   Index panelStride) {
   const bool outer = route == Route::Outer;
   const Index height = outer ? tileRows : dotRows;
   const Index width = outer ? tileVectors * lanes<T> : dotColumns;
@@ -128,7 +132,8 @@ void multiplyTiles(Route route, const Tile<T>& block, Index rows, Index columns,
   for (Index i = 0; i < rows;) {
     // Two even tiles beat a full one and a thin one, which would wait on its own sums.
     const Index left = rows - i;
-    const Index m = outer && left > height && left < 2 * height ? (left + 1) / 2 : std::min(height, left);
+    const Index m =
+        outer && left > height && left < 2 * height ? (left + 1) / 2 : std::min(height, left);
     tile.a.data = block.a.at(i, 0).data;
     tile.b.data = block.b.data;
     for (Index j = 0; j < columns; j += width) {

@@ -155,7 +155,8 @@ class Tail {
 #if defined(MATLENS_AVX512)
     return std::bit_cast<Vector<T>>(_mm512_maskz_loadu_ps(mask(), from));
 #elif defined(MATLENS_AVX2)
-    const __m256i mask = _mm256_cmpgt_epi32(_mm256_set1_epi32(words()), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+    const __m256i mask =
+        _mm256_cmpgt_epi32(_mm256_set1_epi32(words()), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
     return std::bit_cast<Vector<T>>(_mm256_maskload_ps(reinterpret_cast<const float*>(from), mask));
 #else
     return [&]<size_t... I>(std::index_sequence<I...>) {
@@ -189,7 +190,8 @@ template <class V, size_t N, size_t Block = 1>
       const V upper = rows[i];
       const V lower = rows[i + Block];
       rows[i] = __builtin_shufflevector(upper, lower, ((I & Block) != 0 ? N + I - Block : I)...);
-      rows[i + Block] = __builtin_shufflevector(upper, lower, ((I & Block) != 0 ? N + I : I + Block)...);
+      rows[i + Block] =
+          __builtin_shufflevector(upper, lower, ((I & Block) != 0 ? N + I : I + Block)...);
     }
   }(std::make_index_sequence<N>());
   if constexpr (2 * Block < N) transpose<V, N, 2 * Block>(rows);

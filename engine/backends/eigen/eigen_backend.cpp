@@ -21,7 +21,8 @@ Result<std::string> probe(const RunOptions& options) {
 Result<std::unique_ptr<Execution>> prepare(const Job& job) {
   MATLENS_TRY(const EigenModule* module, load(job.options));
   const Product product = asPlainMatrices(job.plan.product);
-  const std::string route = fmt::format("{}, one for each matrix.", countOf(totalSize(product.batch), "Eigen product"));
+  const std::string route =
+      fmt::format("{}, one for each matrix.", countOf(totalSize(product.batch), "Eigen product"));
   return hostExecution(route, [=, call = KernelCall::of(job), threads = job.options.threads] {
     if (!product.isEmpty()) module->multiply(call, product, threads);
   });

@@ -28,7 +28,8 @@ struct Strided {
 
   auto map() const {
     using Stride = Eigen::Stride<Eigen::Dynamic, Eigen::Dynamic>;
-    return Eigen::Map<const Dense<T>, 0, Stride>(data, rows, columns, Stride(rowStride, columnStride));
+    return Eigen::Map<const Dense<T>, 0, Stride>(data, rows, columns,
+                                                 Stride(rowStride, columnStride));
   }
   bool isRowMajor() const { return columnStride == 1 || columns == 1; }
   bool isColumnMajor() const { return rowStride == 1 || rows == 1; }
@@ -84,8 +85,8 @@ class Multiplier {
 
     if (call_.alpha != 1.0) sums *= fromValue<T>(call_.alpha);
     if (call_.addend != nullptr) {
-      const Strided<Stored> addend{stored(call_.addend) + at.addend, rows, columns, row_.stride.addend,
-                                   column_.stride.addend};
+      const Strided<Stored> addend{stored(call_.addend) + at.addend, rows, columns,
+                                   row_.stride.addend, column_.stride.addend};
       sums += fromValue<T>(call_.beta) * addend.map().template cast<T>();
     }
     for (Index i = 0; !inPlace && i < rows; ++i) {
@@ -96,7 +97,9 @@ class Multiplier {
   }
 
  private:
-  static const Stored* stored(const std::byte* data) { return reinterpret_cast<const Stored*>(data); }
+  static const Stored* stored(const std::byte* data) {
+    return reinterpret_cast<const Stored*>(data);
+  }
 
   /// The operand itself where Eigen can read it in place, and else a copy in the type of the sums.
   static Strided<T> widen(const Strided<Stored>& matrix, bool conjugate, Dense<T>& copy) {
@@ -104,16 +107,19 @@ class Multiplier {
       if (!conjugate && (matrix.isRowMajor() || matrix.isColumnMajor())) return matrix;
     }
     const bool turned = !matrix.isRowMajor();
-    const Strided<Stored> source = turned ? Strided<Stored>{matrix.data, matrix.columns, matrix.rows,
-                                                            matrix.columnStride, matrix.rowStride}
-                                          : matrix;
+    const Strided<Stored> source = turned
+                                       ? Strided<Stored>{matrix.data, matrix.columns, matrix.rows,
+                                                         matrix.columnStride, matrix.rowStride}
+                                       : matrix;
     if (source.isRowMajor()) {
-      copy = View<Stored>(source.data, source.rows, source.columns, source.rowStride).template cast<T>();
+      copy = View<Stored>(source.data, source.rows, source.columns, source.rowStride)
+                 .template cast<T>();
     } else {
       copy = source.map().template cast<T>();
     }
     if (conjugate) copy = copy.conjugate();
-    return {copy.data(), matrix.rows, matrix.columns, turned ? 1 : copy.cols(), turned ? copy.cols() : 1};
+    return {copy.data(), matrix.rows, matrix.columns, turned ? 1 : copy.cols(),
+            turned ? copy.cols() : 1};
   }
 
   const KernelCall& call_;
@@ -139,9 +145,10 @@ void multiply(const KernelCall& call, const Product& product, int threads) {
       for (Index block = begin; block < end && !call.progress->cancelled(); ++block) {
         const Index left = block % across * blockSize;
         const Index top = block / across % down * blockSize;
-        multiplier.multiplyBlock(
-            offsetsAt(product.batch, block / across / down) + row.stride * top + column.stride * left,
-            std::min(blockSize, row.size - top), std::min(blockSize, column.size - left));
+        multiplier.multiplyBlock(offsetsAt(product.batch, block / across / down) +
+                                     row.stride * top + column.stride * left,
+                                 std::min(blockSize, row.size - top),
+                                 std::min(blockSize, column.size - left));
       }
     });
   });

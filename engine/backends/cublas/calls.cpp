@@ -1,0 +1,221 @@
+#include "engine/backends/cublas/calls.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/core/text.h"
+
+namespace matlens::cublas {
+namespace {
+
+/// Past this many calls in a loop, pointer arrays win without being timed.
+constexpr Index mostLoopedCalls = 64;
+/// cuBLAS cannot see the addresses in a pointer array, so it assumes this alignment.
+constexpr Index pointerAlignment = 16;
+
+/// One direction of a matrix.
+struct Side {
+  Index size, stride;
+};
+
+/// The leading dimension with which `down` by `across` is a column-major matrix, if it is one.
+std::optional<Index> leadingDimension(Side down, Side across) {
+  if (down.size > 1 && down.stride != 1) return std::nullopt;
+  if (across.size == 1) return down.size;
+  return across.stride >= down.size ? std::optional(across.stride) : std::nullopt;
+}
+
+std::optional<Input> describeInput(Source source, Side down, Side across, bool conjugate) {
+  // Conjugation comes only with a transpose.
+  if (const auto leading = leadingDimension(down, across); leading && !conjugate)
+    return Input{source, Op::None, *leading};
+  const auto leading = leadingDimension(across, down);
+  if (!leading) return std::nullopt;
+  return Input{source, conjugate ? Op::Adjoint : Op::Transpose, *leading};
+}
+
+/// One matrix product, and the axes over which it repeats.
+struct Layout {
+  Call call;
+  Axes batch;
+
+  bool operator==(const Layout&) const = default;
+};
+
+/// `base` has the sources and factors.
+std::optional<Layout> describe(const Product& product, Call base) {
+  const Axis& row = product.rows[0];
+  const Axis& column = product.columns[0];
+  const Axis& sum = product.sums[0];
+  const auto first = describeInput(base.first.source, {column.size, column.stride.b},
+                                   {sum.size, sum.stride.b}, product.conjugateB);
+  const auto second = describeInput(base.second.source, {sum.size, sum.stride.a},
+                                    {row.size, row.stride.a}, product.conjugateA);
+  const auto leadingOut =
+      leadingDimension({column.size, column.stride.out}, {row.size, row.stride.out});
+  if (!first || !second || !leadingOut) return std::nullopt;
+  base.first = *first;
+  base.second = *second;
+  base.leadingOut = *leadingOut;
+  base.m = column.size;
+  base.n = row.size;
+  base.k = sum.size;
+  return Layout{base, product.batch};
+}
+
+/// Of the ways to take one row axis and one column axis that cuBLAS can express, the one with the
+/// fewest matrices. Taking none always works.
+Layout bestLayout(const Product& product, const Call& base) {
+  std::vector<Layout> layouts;
+  for (const bool swapped : {false, true}) {
+    Product oriented = swapped ? swapOperands(product) : product;
+    Call call = base;
+    if (swapped) std::swap(call.first, call.second);
+    oriented.rows.emplace_back();
+    oriented.columns.emplace_back();
+    for (size_t row = 0; row < oriented.rows.size(); ++row) {
+      for (size_t column = 0; column < oriented.columns.size(); ++column) {
+        if (auto layout = describe(asPlainMatrices(oriented, row, column), call))
+          layouts.push_back(std::move(*layout));
+      }
+    }
+  }
+  // A lone vector goes second, where GEMV wants it.
+  return std::ranges::min(layouts, {}, [](const Layout& layout) {
+    return std::pair(totalSize(layout.batch), layout.batch.empty() && layout.call.n != 1);
+  });
+}
+
+/// The calls for `items` matrices, `step` apart, in as many pieces as the batch limit needs.
+std::vector<Call> inPieces(Call call, Index items, Offsets step) {
+  std::vector<Call> calls;
+  const Index whole = items / mostItemsPerCall;
+  if (whole > 0) {
+    calls.push_back(call);
+    calls.back().items = mostItemsPerCall;
+    if (whole > 1) calls.back().loop.push_back({whole, step * mostItemsPerCall});
+  }
+  call.items = items % mostItemsPerCall;
+  call.start = step * (whole * mostItemsPerCall);
+  if (call.items > 0) calls.push_back(call);
+  return calls;
+}
+
+Strategy strided(Layout layout) {
+  auto& [call, batch] = layout;
+  const auto longest = std::ranges::max_element(batch, {}, &Axis::size);
+  const Axis items = *longest;
+  batch.erase(longest);
+  call.routine = Routine::StridedBatched;
+  call.stride = items.stride;
+  call.loop = batch;
+  return {batch.empty()
+              ? "Strided-batched GEMM"
+              : fmt::format("A loop of {} strided-batched GEMMs", formatCount(totalSize(batch))),
+          inPieces(call, items.size, items.stride)};
+}
+
+void addStrategies(const Layout& layout, DType type, std::vector<Strategy>& strategies) {
+  Call call = layout.call;
+  if (layout.batch.empty()) {
+    if (call.n == 1 && call.second.op != Op::Adjoint && traits(type).bytes > 2) {
+      strategies.emplace_back(Strategy{"GEMV", {call}}).calls[0].routine = Routine::Gemv;
+    }
+    strategies.push_back({"GEMM", {call}});
+    return;
+  }
+  const Strategy looped = strided(layout);
+  call.routine = Routine::PointerBatched;
+  call.pointers = layout.batch;
+  const bool usePointers =
+      layout.batch.size() > 1 &&
+      std::ranges::all_of(std::array{&Offsets::a, &Offsets::b, &Offsets::out}, [&](auto tensor) {
+        return alignment(call, tensor, type) >= pointerAlignment;
+      });
+  if (usePointers)
+    strategies.push_back(
+        {"Batched GEMM on pointer arrays", inPieces(call, totalSize(layout.batch), {1, 1, 1, 0})});
+  if (!usePointers || totalSize(looped.calls[0].loop) <= mostLoopedCalls)
+    strategies.push_back(looped);
+}
+
+/// Applies `change` to every axis.
+template <class Change>
+Product withAxes(Product product, const Change& change) {
+  for (Axes* axes : {&product.columns, &product.rows, &product.batch}) {
+    std::for_each(axes->rbegin(), axes->rend(), change);
+  }
+  return product;
+}
+
+/// C is a matrix of one column, which a row of ones repeats along each axis that it lacks.
+void planAddend(const Product& planned, Value factor, Compute compute, CallPlan& plan) {
+  Index ones = 1;
+  Product product = withAxes(planned, [&](Axis& axis) {
+    const bool stretched = axis.stride.addend == 0;
+    axis.stride = {axis.stride.addend, stretched ? ones : 0, axis.stride.out, 0};
+    if (stretched) ones *= axis.size;
+  });
+  plan.copiesAddend = ones == 1 && factor == 1.0;
+  if (plan.copiesAddend) return;
+  plan.ones = ones;
+  product.batch.insert(product.batch.end(), {product.rows[0], product.columns[0]});
+  const Layout layout = bestLayout(
+      fold({product.batch, {}, {}, {}}),
+      {.first = {Source::Ones}, .second = {Source::Addend}, .alpha = factor, .compute = compute});
+  plan.stretchAddend = layout.batch.empty() ? std::vector{layout.call} : strided(layout).calls;
+}
+
+Index countCalls(const Strategy& strategy) {
+  Index count = 0;
+  for (const Call& call : strategy.calls) count += totalSize(call.loop);
+  return count;
+}
+
+}  // namespace
+
+Index alignment(const Call& call, Index Offsets::* tensor, DType type) {
+  const bool byPointers = call.routine == Routine::PointerBatched;
+  Index elements = byPointers ? 0 : std::gcd(call.start.*tensor, call.stride.*tensor);
+  for (const Axis& axis : byPointers ? call.pointers : call.loop)
+    elements = std::gcd(elements, axis.stride.*tensor);
+  return std::gcd(elements * traits(type).bytes, Index{256});
+}
+
+CallPlan planCalls(const Problem& problem, const Plan& plan, GpuMath math) {
+  const DType type = problem.dtype;
+  CallPlan calls{.dtype = type,
+                 .outBytes = elementCount(plan.shape) * traits(type).bytes,
+                 .narrowReductions = math == GpuMath::NarrowSums && traits(type).bytes == 2};
+  if (plan.product.isEmpty()) return calls;
+
+  const Compute full = isDoublePrecision(type) ? Compute::Double : Compute::Float;
+  if (problem.readsAddend())
+    planAddend(plan.product, plan.depth == 0 ? problem.beta : 1.0, full, calls);
+  calls.clearsOut = plan.depth == 0 && !problem.readsAddend();
+  if (plan.depth == 0) return calls;
+
+  const Call base{.first = {Source::B},
+                  .second = {Source::A},
+                  .alpha = problem.alpha,
+                  .beta = problem.readsAddend() ? problem.beta : 0.0,
+                  .compute = math == GpuMath::Tf32 && traits(type).precision.digits == 24
+                                 ? Compute::Tf32
+                             : math == GpuMath::NarrowSums && type == DType::F16 ? Compute::Half
+                                                                                 : full};
+  // C is in Out by now, so its strides must not keep axes from merging.
+  const Product product = withAxes(plan.product, [](Axis& axis) { axis.stride.addend = 0; });
+  const Layout folded = bestLayout(fold(product), base);
+  addStrategies(folded, type, calls.strategies);
+  // Folding can leave matrices whose rows lie far apart, so the plain batch is worth timing too.
+  if (const Layout plain = bestLayout(product, base); !folded.batch.empty() && plain != folded) {
+    const size_t before = calls.strategies.size();
+    addStrategies(plain, type, calls.strategies);
+    for (size_t i = before; i < calls.strategies.size(); ++i)
+      calls.strategies[i].title += ", without folding";
+  }
+  std::ranges::stable_sort(calls.strategies, {}, countCalls);
+  return calls;
+}
+
+}  // namespace matlens::cublas

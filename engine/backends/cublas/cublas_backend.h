@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/backends/backend.h"
+
+namespace matlens {
+namespace cublas {
+
+/// The part that links CUDA, loaded only when it is needed.
+struct Module {
+  Result<std::string> (*probe)(const GpuOptions& options);
+  Result<std::unique_ptr<Execution>> (*prepare)(const Job& job);
+};
+
+Result<const Module*> loadCudaModule();
+
+}  // namespace cublas
+
+Backend cublasBackend(Result<const cublas::Module*> (*load)() = cublas::loadCudaModule);
+
+}  // namespace matlens

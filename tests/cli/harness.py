@@ -1,0 +1,49 @@
+"""Runs the built programs. MATLENS_BUILD names the build folder."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+
+BUILD = Path(os.environ["MATLENS_BUILD"])
+CLI = BUILD / "bin" / "matlens-cli"
+WINDOW = BUILD / "bin" / "matlens"
+SANITIZED = bool(os.environ.get("MATLENS_SANITIZE"))
+
+
+class ProgramTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.random = np.random.default_rng(0)
+
+    def start(self, *command, code=0, **options):
+        done = subprocess.run(
+            [str(word) for word in command], capture_output=True, text=True, cwd=self.folder, check=False, **options
+        )
+        self.assertEqual(done.returncode, code, done.stdout + done.stderr)
+        return done
+
+    def cli(self, *arguments, code=0):
+        done = self.start(CLI, *arguments, "--json", code=code)
+        self.assertEqual(done.stderr, "")
+        return json.loads(done.stdout)
+
+    def save(self, name, array):
+        np.save(self.folder / name, array)
+        return name
+
+    def normal(self, shape, dtype):
+        values = self.random.standard_normal(shape)
+        if np.dtype(dtype).kind == "c":
+            values = values + 1j * self.random.standard_normal(shape)
+        return np.asarray(values, dtype)
+
+    def product(self, a, b, *options):
+        """Out as the command line computes it from files."""
+        answer = self.cli("run", self.save("a.npy", a), self.save("b.npy", b), "--out", "out.npy", "--repeat", 1, *options)
+        self.assertEqual(answer["runs"][0]["verdict"], "pass")
+        return np.load(self.folder / "out.npy")

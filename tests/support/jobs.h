@@ -1,0 +1,53 @@
+#pragma once
+
+#include <QTest>
+#include <functional>
+
+#include "engine/run/runner.h"
+#include "engine/verify/verify.h"
+
+namespace matlens::test {
+
+/// The value of a result that must have succeeded.
+template <class T>
+T must(Result<T> result) {
+  if (!result) throw std::runtime_error(result.error().message);
+  if constexpr (!std::is_void_v<T>) return std::move(*result);
+}
+
+/// The error of a result that must have failed.
+template <class T>
+Error refusal(const Result<T>& result) {
+  if (result) throw std::runtime_error("It was not refused.");
+  return result.error();
+}
+
+/// A job on two threads, with its operands loaded and Out full of NaN.
+Job makeJob(const ProblemText& text);
+const Backend& backendNamed(std::string_view name);
+void execute(const Backend& backend, const Job& job);
+Verdict judge(const Job& job, Arithmetic arithmetic = {});
+
+/// Sets every element from its flat index.
+void fillWith(const Tensor& tensor, const std::function<Value(Index)>& value);
+
+/// The `cpu` back end under another name, whose output `spoil` then changes.
+Backend spoiledBackend(const std::function<void(const Job&)>& spoil);
+
+/// Runs a seeded RapidCheck property on random problems, and shrinks one that fails. The property
+/// returns what is wrong, or nothing.
+bool holdsForProblems(int count, Index largest,
+                      const std::function<std::string(const ProblemText&)>& property);
+
+}  // namespace matlens::test
+
+template <>
+inline char* QTest::toString(const std::string& text) {
+  return qstrdup(text.c_str());
+}
+
+#define VERIFY_CONTAINS(text, part)                                 \
+  do {                                                              \
+    const std::string whole = (text);                               \
+    QVERIFY2(whole.find(part) != std::string::npos, whole.c_str()); \
+  } while (false)

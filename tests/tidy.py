@@ -10,7 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 # Clang does not know these flags of GCC's, and cannot read its precompiled headers.
-GCC_ONLY = re.compile(r" (-fcx-limited-range|-Wno-maybe-uninitialized|-Winvalid-pch|-Werror|-include \S+cmake_pch.hxx)(?= )")
+GCC_ONLY = re.compile(
+    r" (-fcx-limited-range|-Wno-maybe-uninitialized|-Winvalid-pch|-Werror|-include \S+cmake_pch.hxx)(?= )"
+)
 
 
 def main() -> int:
@@ -19,14 +21,23 @@ def main() -> int:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         wanted = any(part in entry["file"] for part in sys.argv[2:] or [""])
         # A kernel module is built for several instruction levels; one of them is enough.
-        if wanted and build not in Path(entry["file"]).parents and (entry["file"] not in commands or "-mavx2" in entry["command"]):
+        if (
+            wanted
+            and build not in Path(entry["file"]).parents
+            and (entry["file"] not in commands or "-mavx2" in entry["command"])
+        ):
             commands[entry["file"]] = entry | {"command": GCC_ONLY.sub("", entry["command"])}
 
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
         Path(folder, "compile_commands.json").write_text(json.dumps(list(commands.values())))
 
         def check(source: str) -> bool:
-            done = subprocess.run(["clang-tidy-19", "--quiet", "-p", folder, source], capture_output=True, text=True, check=False)
+            done = subprocess.run(
+                ["clang-tidy-19", "--quiet", "-p", folder, source],
+                capture_output=True,
+                text=True,
+                check=False,
+            )
             if done.returncode != 0:
                 print(done.stdout or done.stderr, flush=True)
             return done.returncode == 0

@@ -26,8 +26,7 @@ Result<std::string_view> unwrap(std::string_view text) {
     }
     const char expected = closing[opening.find(text[at])];
     if (text.back() != expected) {
-      return fail(ErrorCode::BadArgument, "The shape does not end with its closing '{}'.",
-                  expected);
+      return fail(ErrorCode::BadArgument, "The closing '{}' is missing.", expected);
     }
     text = trimmed(text.substr(at + 1, text.size() - at - 2));
   }

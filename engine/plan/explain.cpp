@@ -57,9 +57,9 @@ Step explainBatch(const std::vector<AlignedAxis>& axes, const Plan& plan) {
 Step explainSplit(const Plan& plan) {
   const bool byRows = plan.split == Split::Rows;
   std::string text =
-      fmt::format("A by columns, {} of {}; B by {}, {} of {}.", countOf(plan.heads, "slice"),
-                  plan.depth, byRows ? "rows" : "columns", countOf(plan.kvHeads, "slice"),
-                  byRows ? plan.depth : plan.headColumns);
+      fmt::format("A is cut by columns into {} of {}, and B by {} into {} of {}.",
+                  countOf(plan.heads, "slice"), plan.depth, byRows ? "rows" : "columns",
+                  countOf(plan.kvHeads, "slice"), byRows ? plan.depth : plan.headColumns);
   if (plan.kvHeads < plan.heads) {
     text += fmt::format(" {} neighbouring heads share each slice of B.", plan.heads / plan.kvHeads);
   }

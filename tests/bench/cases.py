@@ -23,7 +23,14 @@ class Workload:
 
     def arguments(self) -> list[str]:
         shapes = [",".join(map(str, shape)) for shape in (self.a, self.b)]
-        options = ["--dtype", self.dtype, "--heads", str(self.heads), "--kv-heads", str(self.kv_heads)]
+        options = [
+            "--dtype",
+            self.dtype,
+            "--heads",
+            str(self.heads),
+            "--kv-heads",
+            str(self.kv_heads),
+        ]
         return shapes + options + ["--transpose-b"] * self.transpose_b
 
 
@@ -33,7 +40,16 @@ def read_workloads() -> list[Workload]:
 
     with (Path(__file__).parents[1] / "data" / "workloads.tsv").open() as table:
         return [
-            Workload(row["family"], row["name"], row["dtype"], shape(row["a"]), shape(row["b"]), row["transpose_b"] == "1", int(row["heads"]), int(row["kv_heads"]))
+            Workload(
+                row["family"],
+                row["name"],
+                row["dtype"],
+                shape(row["a"]),
+                shape(row["b"]),
+                row["transpose_b"] == "1",
+                int(row["heads"]),
+                int(row["kv_heads"]),
+            )
             for row in csv.DictReader(table, delimiter="\t")
         ]
 
@@ -44,7 +60,11 @@ def run_matlens(build: Path, workload: Workload, *options: str) -> dict[str, Any
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     report: dict[str, Any] = json.loads(done.stdout)
     if done.returncode != 0:
-        reason = report["error"]["message"] if "error" in report else [run["message"] for run in report["runs"]]
+        reason = (
+            report["error"]["message"]
+            if "error" in report
+            else [run["message"] for run in report["runs"]]
+        )
         raise SystemExit(f"{workload.name}: {reason}")
     return report
 
@@ -53,8 +73,18 @@ def torch_product(workload: Workload, device: str) -> Callable[[], Any]:
     """The product as a PyTorch user writes it: heads are views, and `matmul` copies what it must."""
     import torch
 
-    types = {"f32": "float32", "f64": "float64", "f16": "float16", "bf16": "bfloat16", "c64": "complex64", "c128": "complex128"}
-    a, b = (torch.randn(shape, dtype=getattr(torch, types[workload.dtype]), device=device) for shape in (workload.a, workload.b))
+    types = {
+        "f32": "float32",
+        "f64": "float64",
+        "f16": "float16",
+        "bf16": "bfloat16",
+        "c64": "complex64",
+        "c128": "complex128",
+    }
+    a, b = (
+        torch.randn(shape, dtype=getattr(torch, types[workload.dtype]), device=device)
+        for shape in (workload.a, workload.b)
+    )
     if workload.transpose_b:
         b = b.mT
     if workload.heads == 1:
@@ -63,7 +93,9 @@ def torch_product(workload: Workload, device: str) -> Callable[[], Any]:
     slices, group = workload.kv_heads, workload.heads // workload.kv_heads
     by_rows = b.shape[-2] * group == a.shape[-1]
     queries = a.unflatten(-1, (slices, group, -1)).movedim(-4, -2)
-    keys = b.unflatten(-2, (slices, -1)) if by_rows else b.unflatten(-1, (slices, -1)).movedim(-2, -3)
+    keys = (
+        b.unflatten(-2, (slices, -1)) if by_rows else b.unflatten(-1, (slices, -1)).movedim(-2, -3)
+    )
     keys = keys.unsqueeze(-3)
     return lambda: torch.matmul(queries, keys).movedim(-2, -4).flatten(-3)
 

@@ -20,7 +20,11 @@ def scaled(workload: Workload, factor: int) -> Workload:
         return replace(workload, a=(a[0] * side, a[1] * side), b=(b[0] * side, b[1] * side))
     grows_a = len(a) >= len(b)
     grows_b = len(b) > len(a) or (len(a) == len(b) and a[0] == b[0])
-    return replace(workload, a=(a[0] * factor, *a[1:]) if grows_a else a, b=(b[0] * factor, *b[1:]) if grows_b else b)
+    return replace(
+        workload,
+        a=(a[0] * factor, *a[1:]) if grows_a else a,
+        b=(b[0] * factor, *b[1:]) if grows_b else b,
+    )
 
 
 def seconds_per_call(product: Callable[[], Any], calls: int, on_gpu: bool) -> float:
@@ -61,10 +65,15 @@ def main() -> None:
         (run,) = report["runs"]
         product = torch_product(workload, "cpu" if options.cpu else "cuda")
         assert list(product().shape) == report["shape"]
-        samples = [seconds_per_call(product, run["calls_per_sample"], not options.cpu) for _ in range(35)]
+        samples = [
+            seconds_per_call(product, run["calls_per_sample"], not options.cpu) for _ in range(35)
+        ]
         ours, theirs = run["median_s"], statistics.median(samples[5:])
         ratios.append((workload, theirs / ours))
-        print(f"{workload.name:20}{ours * 1e6:10.1f}{theirs * 1e6:10.1f}{theirs / ours:7.2f}×  {run['route']}", flush=True)
+        print(
+            f"{workload.name:20}{ours * 1e6:10.1f}{theirs * 1e6:10.1f}{theirs / ours:7.2f}×  {run['route']}",
+            flush=True,
+        )
     print_means(ratios)
     print(f"{run['device']}; PyTorch {torch.__version__}")
 

@@ -27,7 +27,9 @@ def idle_seconds(window: Path, seconds: int) -> float:
 
         def used() -> float:
             threads = Path(f"/proc/{process.pid}/task").iterdir()
-            return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9
+            return (
+                sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9
+            )
 
         time.sleep(3)
         before = used()
@@ -50,15 +52,23 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_RUNTIME_DIR"] = folder
         starts = [first_paint(window) * 1e3 for _ in range(11)]
-        print(f"First paint: median {statistics.median(starts):.0f} ms, slowest {max(starts):.0f} ms")
+        print(
+            f"First paint: median {statistics.median(starts):.0f} ms, slowest {max(starts):.0f} ms"
+        )
         print(f"Idle for 10 s: {idle_seconds(window, 10) * 1e3:.1f} ms of processor time")
 
-        for m, k, n, dtype, size in ((8000, 64, 8000, "f32", 4), (4000, 16, 4000, "f64", 8), (8, 20_000_000, 8, "bf16", 2)):
+        for m, k, n, dtype, size in (
+            (8000, 64, 8000, "f32", 4),
+            (4000, 16, 4000, "f64", 8),
+            (8, 20_000_000, 8, "bf16", 2),
+        ):
             problem = [f"{m},{k}", f"{k},{n}", "--dtype", dtype, "--backend", "cpu,eigen,naive"]
             tensors = (m * k + k * n + 3 * m * n) * size / 1e6
             reference = m * n * max(8, 2 * size) / 1e6
             in_cli = peak_megabytes([str(cli), "run", *problem])
-            in_window = peak_megabytes([str(window), *problem, "--view", "values", "--screenshot", f"{folder}/a.png"])
+            in_window = peak_megabytes(
+                [str(window), *problem, "--view", "values", "--screenshot", f"{folder}/a.png"]
+            )
             print(
                 f"Peak memory for {' '.join(problem[:4])}: command line {in_cli:.0f} MB, window {in_window:.0f} MB;"
                 f" operands and outputs {tensors:.0f} MB, wide reference {reference:.0f} MB",

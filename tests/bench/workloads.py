@@ -33,9 +33,14 @@ def compare(build: Path, workloads: list[Workload], rounds: int) -> None:
     for workload in workloads:
         # The contestants take turns, so that a noisy moment does not fall on one of them.
         reports = [run_matlens(build, workload, "--backend", "cpu,eigen") for _ in range(rounds)]
-        ours, eigen = (statistics.median(report["runs"][i]["gflops"] for report in reports) for i in (0, 1))
+        ours, eigen = (
+            statistics.median(report["runs"][i]["gflops"] for report in reports) for i in (0, 1)
+        )
         ratios.append((workload, ours / eigen))
-        print(f"{workload.name:20}{ours:8.1f}{eigen:8.1f}{ours / eigen:7.2f}×  {' '.join(workload.arguments()[:2])}", flush=True)
+        print(
+            f"{workload.name:20}{ours:8.1f}{eigen:8.1f}{ours / eigen:7.2f}×  {' '.join(workload.arguments()[:2])}",
+            flush=True,
+        )
     print_means(ratios)
 
 

@@ -22,7 +22,12 @@ class ProgramTest(unittest.TestCase):
 
     def start(self, *command, code=0, **options):
         done = subprocess.run(
-            [str(word) for word in command], capture_output=True, text=True, cwd=self.folder, check=False, **options
+            [str(word) for word in command],
+            capture_output=True,
+            text=True,
+            cwd=self.folder,
+            check=False,
+            **options,
         )
         self.assertEqual(done.returncode, code, done.stdout + done.stderr)
         return done
@@ -44,6 +49,15 @@ class ProgramTest(unittest.TestCase):
 
     def product(self, a, b, *options):
         """Out as the command line computes it from files."""
-        answer = self.cli("run", self.save("a.npy", a), self.save("b.npy", b), "--out", "out.npy", "--repeat", 1, *options)
+        answer = self.cli(
+            "run",
+            self.save("a.npy", a),
+            self.save("b.npy", b),
+            "--out",
+            "out.npy",
+            "--repeat",
+            1,
+            *options,
+        )
         self.assertEqual(answer["runs"][0]["verdict"], "pass")
         return np.load(self.folder / "out.npy")

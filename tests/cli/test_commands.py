@@ -18,17 +18,30 @@ class CommandsTest(ProgramTest):
         self.assertEqual((run["backend"], run["verdict"]), ("cpu", "pass"))
         self.assertLessEqual(run["min_s"], run["median_s"])
         self.assertAlmostEqual(run["gflops"] * run["median_s"] * 1e9, 576)
-        self.assertRegex(self.start(CLI, "run", "3,24", "24,4", "--heads", 4).stdout, r"(?s)→ \[3, 16\].*pass")
+        self.assertRegex(
+            self.start(CLI, "run", "3,24", "24,4", "--heads", 4).stdout, r"(?s)→ \[3, 16\].*pass"
+        )
 
     def test_takes_shapes_as_pasted(self):
-        answer = self.cli("shape", "torch.Size([8, 128, 768])", "[B, H*D, 5]", "--dim", "B=8", "--dim", "H=12,D=64")
+        answer = self.cli(
+            "shape",
+            "torch.Size([8, 128, 768])",
+            "[B, H*D, 5]",
+            "--dim",
+            "B=8",
+            "--dim",
+            "H=12,D=64",
+        )
         self.assertEqual(answer["shape"], [8, 128, 5])
         self.assertIn("Multiply", [step["title"] for step in answer["steps"]])
 
     def test_a_clash_comes_with_a_fix_that_works(self):
         error = self.cli("shape", "8, 128, 64", "8, 128, 64", code=1)["error"]
         self.assertEqual(error["code"], "shape-mismatch")
-        self.assertEqual(self.cli("shape", *shlex.split(error["fixes"][0].split(": ")[-1]))["shape"], [8, 128, 128])
+        self.assertEqual(
+            self.cli("shape", *shlex.split(error["fixes"][0].split(": ")[-1]))["shape"],
+            [8, 128, 128],
+        )
         self.assertIn("summed axes differ", self.start(CLI, "run", "3,4", "5,6", code=1).stderr)
 
     def test_bad_arguments_give_json_and_code_2(self):
@@ -52,13 +65,21 @@ class CommandsTest(ProgramTest):
         backends = {entry["name"]: entry["available"] for entry in self.cli("backends")["backends"]}
         self.assertEqual(list(backends), ["cpu", "eigen", "naive", "cublas"])
         answer = self.cli("run", "3", "3", "--backend", "ALL", "--repeat", 1)
-        self.assertEqual([run["backend"] for run in answer["runs"]], [name for name in backends if backends[name]])
+        self.assertEqual(
+            [run["backend"] for run in answer["runs"]],
+            [name for name in backends if backends[name]],
+        )
         self.assertEqual(len(answer["runs"]) + len(answer["skipped"]), 4)
-        self.assertEqual(self.cli("run", "3", "3", "--backend", "cublas", "--gpu", 99, code=3)["error"]["code"], "unavailable")
+        self.assertEqual(
+            self.cli("run", "3", "3", "--backend", "cublas", "--gpu", 99, code=3)["error"]["code"],
+            "unavailable",
+        )
 
     def test_the_reported_command_repeats_the_run(self):
         name = self.save("it's $(a) é.npy", self.normal((3, 4), "f4"))
-        first = self.cli("run", name, "5 x 4", "--transpose-b", "--alpha", "-0.5", "--seed", 3, "--repeat", 2)
+        first = self.cli(
+            "run", name, "5 x 4", "--transpose-b", "--alpha", "-0.5", "--seed", 3, "--repeat", 2
+        )
         again = self.start("sh", "-c", f"{shlex.quote(str(CLI.parent))}/{first['command']} --json")
         self.assertEqual(json.loads(again.stdout)["runs"][0]["errors"], first["runs"][0]["errors"])
 
@@ -68,18 +89,39 @@ class CommandsTest(ProgramTest):
     @unittest.skipIf(SANITIZED, "sanitizers reserve terabytes of address space")
     def test_respects_a_memory_limit(self):
         done = self.start(
-            CLI, "run", "20000,8", "8,20000", code=2, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+            CLI,
+            "run",
+            "20000,8",
+            "8,20000",
+            code=2,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30)),
         )
         self.assertIn("Out 1.6 GB", done.stderr)
 
-    @unittest.skipUnless(shutil.which("qemu-x86_64") and platform.machine() == "x86_64" and not SANITIZED, "needs QEMU")
+    @unittest.skipUnless(
+        shutil.which("qemu-x86_64") and platform.machine() == "x86_64" and not SANITIZED,
+        "needs QEMU",
+    )
     def test_runs_on_a_plain_x86_64(self):
         for dtype in ("f16", "c128"):
             done = self.start(
-                "qemu-x86_64", "-cpu", "qemu64", CLI, "run", "9,21", "21,19", "--dtype", dtype, "--backend", "cpu,eigen", "--json"
+                "qemu-x86_64",
+                "-cpu",
+                "qemu64",
+                CLI,
+                "run",
+                "9,21",
+                "21,19",
+                "--dtype",
+                dtype,
+                "--backend",
+                "cpu,eigen",
+                "--json",
             )
             runs = json.loads(done.stdout)["runs"]
-            self.assertEqual([(run["device"][-8:], run["verdict"]) for run in runs], [("portable", "pass")] * 2)
+            self.assertEqual(
+                [(run["device"][-8:], run["verdict"]) for run in runs], [("portable", "pass")] * 2
+            )
 
 
 class WindowProgramTest(ProgramTest):
@@ -87,11 +129,16 @@ class WindowProgramTest(ProgramTest):
         exports = [word for name in ("a.svg", "a.csv", "a.json") for word in ("--export", name)]
         self.start(WINDOW, "3,24", "24,4", "--heads", 4, "--screenshot", "a.png", *exports)
         self.assertEqual((self.folder / "a.png").read_bytes()[1:4], b"PNG")
-        self.assertIn("[3, 24] × [24, 4] → [3, 16]", list(ElementTree.parse(self.folder / "a.svg").getroot().itertext()))
+        self.assertIn(
+            "[3, 24] × [24, 4] → [3, 16]",
+            list(ElementTree.parse(self.folder / "a.svg").getroot().itertext()),
+        )
         self.assertEqual(json.loads((self.folder / "a.json").read_text())["shape"], [3, 16])
         with (self.folder / "a.csv").open() as table:
             rows = list(csv.DictReader(table))
-        self.assertEqual((rows[0]["backend"], rows[0]["out"], rows[0]["verdict"]), ("cpu", "[3, 16]", "pass"))
+        self.assertEqual(
+            (rows[0]["backend"], rows[0]["out"], rows[0]["verdict"]), ("cpu", "[3, 16]", "pass")
+        )
 
     def test_opens_what_the_command_line_saved(self):
         saved = self.cli("run", "3,4", "4,5", "--save", "run.matlens")
@@ -102,5 +149,7 @@ class WindowProgramTest(ProgramTest):
         self.start(WINDOW, "3,4", "5,6", "--export", "a.csv", code=1)
         self.start(WINDOW, "3,,4", "4", "--export", "a.png", code=2)
         self.start(WINDOW, "3", "3", "--export", "a.doc", code=2)
-        self.start(WINDOW, "3", "3", "--backend", "cublas", "--gpu", 99, "--export", "a.csv", code=3)
+        self.start(
+            WINDOW, "3", "3", "--backend", "cublas", "--gpu", 99, "--export", "a.csv", code=3
+        )
         self.assertIn("no display", self.start(WINDOW, code=2, env={}).stderr)

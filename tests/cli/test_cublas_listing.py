@@ -19,7 +19,9 @@ PROBLEMS = (
 )
 
 
-@unittest.skipUnless(os.environ.get("MATLENS_CUDA_INCLUDE") and not SANITIZED, "needs the CUDA headers")
+@unittest.skipUnless(
+    os.environ.get("MATLENS_CUDA_INCLUDE") and not SANITIZED, "needs the CUDA headers"
+)
 class ListingTest(ProgramTest):
     def whole_numbers(self, shape, dtype):
         return np.round(self.normal(shape, dtype))
@@ -34,16 +36,38 @@ class ListingTest(ProgramTest):
         cases = []
         for dtype, left, right, addend, options in PROBLEMS:
             tensors = [self.whole_numbers(shape, dtype) for shape in (left, right, addend) if shape]
-            arguments = [*options, *(["--addend", self.save("c.npy", tensors[2])] if addend else [])]
+            arguments = [
+                *options,
+                *(["--addend", self.save("c.npy", tensors[2])] if addend else []),
+            ]
             expected = self.product(*tensors[:2], *arguments)
             answer = self.cli("calls", "a.npy", "b.npy", *arguments)
-            cases += [(each["code"], tensors, expected) for each in answer["strategies"] or [answer]]
+            cases += [
+                (each["code"], tensors, expected) for each in answer["strategies"] or [answer]
+            ]
 
-        source = "".join(code.replace("void matmul", f'extern "C" void matmul{i}') for i, (code, _, _) in enumerate(cases))
+        source = "".join(
+            code.replace("void matmul", f'extern "C" void matmul{i}')
+            for i, (code, _, _) in enumerate(cases)
+        )
         (self.folder / "calls.cpp").write_text(source)
         self.start(
-            *(os.environ["CXX"], "-shared", "-fPIC", "-Wall", "-Werror", "-isystem", os.environ["MATLENS_CUDA_INCLUDE"]),
-            *("calls.cpp", BUILD / "lib" / "libcuda_stand_in.so", f"-Wl,-rpath,{BUILD / 'lib'}", "-o", "calls.so"),
+            *(
+                os.environ["CXX"],
+                "-shared",
+                "-fPIC",
+                "-Wall",
+                "-Werror",
+                "-isystem",
+                os.environ["MATLENS_CUDA_INCLUDE"],
+            ),
+            *(
+                "calls.cpp",
+                BUILD / "lib" / "libcuda_stand_in.so",
+                f"-Wl,-rpath,{BUILD / 'lib'}",
+                "-o",
+                "calls.so",
+            ),
         )
         library = ctypes.CDLL(str(self.folder / "calls.so"))
         handle = ctypes.c_void_p()
@@ -51,7 +75,10 @@ class ListingTest(ProgramTest):
         self.assertGreater(len(cases), len(PROBLEMS))
         for i, (code, tensors, expected) in enumerate(cases):
             with self.subTest(code):
-                ones = [np.ones(int(count), expected.dtype) for count in re.findall(r"`ones` holds (\d+)", code)]
+                ones = [
+                    np.ones(int(count), expected.dtype)
+                    for count in re.findall(r"`ones` holds (\d+)", code)
+                ]
                 out = np.full_like(expected, np.nan)
                 addresses = [self.upload(library, array) for array in (*tensors, *ones, out)]
                 library[f"matmul{i}"](handle, *addresses)

@@ -20,6 +20,7 @@ class WindowFixture {
       : window(optionsFor(text, backends)) {
     window.resize(1280, 720);
     window.show();
+    window.activateWindow();
     if (!QTest::qWaitForWindowActive(&window))
       throw std::runtime_error("The window did not appear.");
   }

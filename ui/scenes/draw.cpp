@@ -1,26 +1,51 @@
 #include "ui/scenes/draw.h"
 
+#include <QCoreApplication>
 #include <QStaticText>
+#include <mutex>
 
 #include "engine/core/text.h"
 
 namespace matlens {
 namespace {
 
-constexpr int wrapped = Qt::AlignLeft | Qt::AlignTop | static_cast<int>(Qt::TextWordWrap);
+struct TextKey {
+  QString text;
+  QFont font;
+  int width;
 
-/// Laying text out costs far more than drawing it, and cells repeat the same few numbers.
-const QStaticText& laidOut(const QString& text, const QFont& font) {
-  static QHash<std::pair<QString, int>, QStaticText> cache;
-  static const auto release = QObject::connect(qApp, &QObject::destroyed, [] { cache.clear(); });
-  if (cache.size() > 8192) cache.clear();
-  QStaticText& entry = cache[{text, font.pixelSize()}];
-  if (entry.text().isEmpty()) {
+  bool operator==(const TextKey&) const = default;
+  friend size_t qHash(const TextKey& key, size_t seed) {
+    return qHashMulti(seed, key.text, key.font.pixelSize(), key.width);
+  }
+};
+
+QHash<TextKey, QStaticText>& textCache() {
+  static QHash<TextKey, QStaticText> cache;
+  return cache;
+}
+
+/// Laying text out costs far more than drawing it, and most of it is the same from frame to frame.
+/// With a `width`, it wraps.
+QStaticText laidOut(const QString& text, const QFont& font, double width = -1) {
+  static std::once_flag cleanUp;  // Fonts must not outlive the application.
+  std::call_once(cleanUp, [] { qAddPostRoutine([] { textCache().clear(); }); });
+  if (textCache().size() > 8192) textCache().clear();
+  QStaticText& entry = textCache()[{text, font, static_cast<int>(width)}];
+  if (entry.text() != text) {
     entry.setTextFormat(Qt::PlainText);
+    entry.setTextWidth(std::floor(width));
     entry.setText(text);
     entry.prepare({}, font);
   }
   return entry;
+}
+
+void drawText(QPainter& painter, QPointF topLeft, const QStaticText& text, const QFont& font,
+              const QColor& colour) {
+  if (painter.font() != font) painter.setFont(font);
+  painter.setPen(colour);
+  painter.drawStaticText(QPointF(topLeft.x(), std::round(topLeft.y())), text);
 }
 
 /// In a crowded cell, "-0.0123" says no more than "-.01".
@@ -36,30 +61,30 @@ QString cellText(Value value, int digits) {
 }  // namespace
 
 double textWidth(const QFont& font, const QString& text) {
-  return QFontMetricsF(font).horizontalAdvance(text);
+  return laidOut(text, font).size().width();
 }
 
 double wrappedHeight(const QFont& font, const QString& text, double width) {
-  return QFontMetricsF(font).boundingRect({0, 0, width, 1e6}, wrapped, text).height();
+  return laidOut(text, font, width).size().height();
 }
 
 void drawLine(QPainter& painter, const QRectF& box, const QString& text, const QFont& font,
               const QColor& colour, Qt::Alignment alignment) {
-  painter.setFont(font);
-  painter.setPen(colour);
-  const QString fitted = QFontMetricsF(font).elidedText(text, Qt::ElideRight, box.width() + 1);
-  painter.drawText(
-      box, static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextDontClip | Qt::TextSingleLine,
-      fitted);
+  if (text.isEmpty()) return;
+  QStaticText line = laidOut(text, font);
+  if (line.size().width() > box.width() + 1)
+    line = laidOut(QFontMetricsF(font).elidedText(text, Qt::ElideRight, box.width() + 1), font);
+  const QSizeF spare = box.size() - line.size();
+  const double across = alignment == Qt::AlignRight ? 1 : alignment == Qt::AlignHCenter ? 0.5 : 0;
+  drawText(painter, box.topLeft() + QPointF(spare.width() * across, spare.height() / 2), line, font,
+           colour);
 }
 
 double drawWrapped(QPainter& painter, const QRectF& box, const QString& text, const QFont& font,
                    const QColor& colour) {
-  painter.setFont(font);
-  painter.setPen(colour);
-  QRectF used;
-  painter.drawText(box, wrapped | Qt::TextDontClip, text, &used);
-  return used.height();
+  const QStaticText lines = laidOut(text, font, box.width());
+  drawText(painter, box.topLeft(), lines, font, colour);
+  return lines.size().height();
 }
 
 QRectF drawHeading(QPainter& painter, const QRectF& bounds, const QString& text) {
@@ -112,11 +137,9 @@ CellWriter::CellWriter(QSizeF cell, std::span<const Value> values, const QString
 
 void CellWriter::draw(QPainter& painter, const QRectF& cell, Index index,
                       const QColor& colour) const {
-  if (painter.font() != font_) painter.setFont(font_);
-  if (painter.pen() != QPen(colour)) painter.setPen(colour);
-  const QStaticText& text = laidOut(texts_[index], font_);
-  painter.drawStaticText(cell.center() - QPointF(text.size().width(), text.size().height()) / 2,
-                         text);
+  const QStaticText text = laidOut(texts_[index], font_);
+  drawText(painter, cell.center() - QPointF(text.size().width(), text.size().height()) / 2, text,
+           font_, colour);
 }
 
 }  // namespace matlens

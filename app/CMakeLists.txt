@@ -4,7 +4,8 @@ add_library(matlens_arguments STATIC arguments.cpp)
 target_link_libraries(matlens_arguments PUBLIC matlens::engine PRIVATE CLI11::CLI11)
 target_compile_definitions(matlens_arguments PRIVATE MATLENS_VERSION="${PROJECT_VERSION}")
 
-add_executable(matlens-cli cli_main.cpp commands.cpp terminal.cpp)
+file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
+add_executable(matlens-cli cli_main.cpp terminal.cpp ${commands})
 target_link_libraries(matlens-cli PRIVATE matlens_arguments)
 add_dependencies(matlens-cli matlens_modules)
 

@@ -40,6 +40,22 @@ class Parser {
     }
   }
 
+  void addOption(CLI::App& command, const Option& option) {
+    const auto store = [this, name = option.name](const std::string& value) {
+      arguments.values[name] = value;
+    };
+    const bool positional = option.name != lowerCase(option.name);
+    if (!positional && option.valueName.empty()) {
+      command.add_flag_callback("--" + option.name, [store] { store("1"); }, option.help);
+      return;
+    }
+    command
+        .add_option_function<std::string>((positional ? "" : "--") + option.name, store,
+                                          option.help)
+        ->type_name(option.valueName)
+        ->required(option.required);
+  }
+
   void addRunOptions(CLI::App& command) {
     command.add_option("--backend", backends_, "cpu, eigen, naive, cublas or all; may repeat")
         ->allow_extra_args(false)
@@ -123,31 +139,22 @@ class Parser {
 
 }  // namespace
 
-Result<Arguments> parseCommandLine(int argc, const char* const* argv) {
+Result<Arguments> parseCommandLine(int argc, const char* const* argv,
+                                   std::span<const Command> commands) {
   Parser parser("matlens-cli",
                 "Explains, runs and verifies batched, broadcast and multi-head matrix products.\n"
                 "Example: matlens-cli run 3,24 24,4 --heads 4");
   Arguments& arguments = parser.arguments;
   parser.app.require_subcommand(0, 1);
-  const auto addCommand = [&](const std::string& name, const std::string& help) -> CLI::App& {
-    CLI::App& command = *parser.app.add_subcommand(name, help);
-    command.add_flag("--json")->description("Print one JSON object, also on failure");
-    command.callback([&arguments, name] { arguments.command = name; });
-    return command;
-  };
-  parser.addProblem(addCommand("shape", "Infer the output shape, step by step"), true);
-  CLI::App& run = addCommand("run", "Compute, time and verify the product");
-  parser.addProblem(run, true);
-  parser.addRunOptions(run);
-  run.add_option("--out", arguments.out, "Write the first back end's output to a .npy file")
-      ->type_name("FILE");
-  run.add_option("--save", arguments.save,
-                 "Write the results to a .matlens file, which the window opens")
-      ->type_name("FILE");
-  CLI::App& calls = addCommand("calls", "Show the exact cuBLAS calls; it needs no GPU");
-  parser.addProblem(calls, true);
-  parser.addGpuMath(calls);
-  addCommand("backends", "List the back ends and whether each can run here");
+  for (const Command& command : commands) {
+    CLI::App& app = *parser.app.add_subcommand(command.name, command.help);
+    app.add_flag("--json")->description("Print one JSON object, also on failure");
+    app.callback([&arguments, &command] { arguments.command = command.name; });
+    if (command.takes != Takes::Nothing) parser.addProblem(app, command.takes == Takes::Problem);
+    for (const Option& option : command.options) parser.addOption(app, option);
+    if (command.takesRunOptions) parser.addRunOptions(app);
+    if (command.takesGpuMath) parser.addGpuMath(app);
+  }
 
   MATLENS_TRY(Arguments parsed, parser.parse(argc, argv));
   if (parsed.command.empty() && parsed.notice.empty()) {
@@ -164,15 +171,19 @@ Result<Arguments> parseWindowArguments(int argc, const char* const* argv) {
   parser.addProblem(app, false);
   parser.addRunOptions(app);
   app.add_flag("--run", arguments.runAtStart, "Run and verify at once");
-  app.add_option("--view", arguments.view, "The view to show")
-      ->transform(CLI::IsMember({"shapes", "values", "timing", "cublas"}, CLI::ignore_case));
+  app.add_option("--view", arguments.view, "The tab to show, such as shapes or timing")
+      ->type_name("NAME");
+  app.add_option("--lesson", arguments.lesson, "Open a lesson, by its name or from a file")
+      ->type_name("NAME");
+  app.add_flag("--present", arguments.present, "Start in presenter mode");
   app.add_option("--theme", arguments.theme, "Instead of the system's")
       ->transform(CLI::IsMember({"light", "dark"}, CLI::ignore_case));
   app.add_option("--size", size, "Of the window, as in 1280x720")->type_name("WxH");
   app.add_option("--screenshot", arguments.screenshot, "Write the window as .png and exit")
       ->type_name("FILE");
   app.add_option("--export", arguments.exports,
-                 "Write the view (.png, .svg) or the results (.csv, .json) and exit; may repeat")
+                 "Write a .png, .svg, .pdf, .gif, .html, .md, .csv, .json or tensor file and exit; "
+                 "may repeat")
       ->allow_extra_args(false)
       ->type_name("FILE");
 

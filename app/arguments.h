@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <span>
 #include "engine/backends/options.h"
 #include "engine/problem/problem_text.h"
 
@@ -15,19 +17,48 @@ struct Arguments {
 
   // The command line only.
   std::string command;
-  std::string out;
-  std::string save;
+  /// The command's own options that were given, by name. A flag's value is "1".
+  std::map<std::string, std::string> values;
+  std::string value(const std::string& name) const {
+    return values.contains(name) ? values.at(name) : "";
+  }
 
   // The window only.
   std::string screenshot;
   std::vector<std::string> exports;
   std::string theme;
   std::string view;
+  std::string lesson;
+  bool present = false;
   Shape windowSize;
   bool runAtStart = false;
 };
 
-Result<Arguments> parseCommandLine(int argc, const char* const* argv);
+struct Answer;
+
+/// An option of one command.
+struct Option {
+  std::string name;       ///< "out" for --out, or in capitals for a positional argument.
+  std::string valueName;  ///< Empty for a flag or a positional argument.
+  std::string help;
+  bool required = false;
+};
+
+/// How much of a problem a command takes.
+enum class Takes { Nothing, Problem, OptionalProblem };
+
+struct Command {
+  std::string name;
+  std::string help;
+  Takes takes = Takes::Nothing;
+  std::vector<Option> options;
+  Result<void> (*execute)(const Arguments&, Answer&) = nullptr;
+  bool takesRunOptions = false;
+  bool takesGpuMath = false;
+};
+
+Result<Arguments> parseCommandLine(int argc, const char* const* argv,
+                                   std::span<const Command> commands);
 Result<Arguments> parseWindowArguments(int argc, const char* const* argv);
 
 /// For standard error: the option at fault, the message and any fixes.

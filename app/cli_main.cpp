@@ -3,16 +3,23 @@
 #include <algorithm>
 #include <iostream>
 
-#include "app/commands.h"
+#include "app/commands/commands.h"
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   using namespace matlens;
-  const Result<Arguments> arguments = parseCommandLine(argc, argv);
+  const std::array commands{shapeCommand(), runCommand(),     checkCommand(), gradCommand(),
+                            sweepCommand(), explainCommand(), codeCommand(),  callsCommand(),
+                            modelCommand(), backendsCommand()};
+  const Result<Arguments> arguments = parseCommandLine(argc, argv, commands);
   if (arguments && !arguments->notice.empty()) {
     std::cout << arguments->notice;
     return 0;
   }
-  Answer answer = arguments ? execute(*arguments) : Answer{.error = arguments.error()};
+  Answer answer;
+  const Result<void> done = arguments.and_then([&](const Arguments& parsed) {
+    return std::ranges::find(commands, parsed.command, &Command::name)->execute(parsed, answer);
+  });
+  if (!done) answer.error = done.error();
 
   // Looked up directly, because it must hold even when the arguments do not parse.
   if (std::find(argv, argv + argc, std::string_view("--json")) != argv + argc) {

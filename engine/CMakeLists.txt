@@ -3,60 +3,21 @@ find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(OpenMP REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
+
+# What is built into modules stays out of the library.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "(_module|/cuda_support|launcher)\\.cpp$")
 
 # Shared, so that it finds its modules beside itself whichever program uses it.
-add_library(matlens_engine SHARED
-  backends/backend.cpp
-  backends/cpu/cpu_backend.cpp
-  backends/cpu/schedule.cpp
-  backends/cublas/calls.cpp
-  backends/cublas/cublas_backend.cpp
-  backends/cublas/listing.cpp
-  backends/eigen/eigen_backend.cpp
-  backends/kernel_call.cpp
-  backends/naive_backend.cpp
-  core/dtype.cpp
-  core/number_text.cpp
-  core/progress.cpp
-  core/shape.cpp
-  core/shape_text.cpp
-  core/tensor.cpp
-  core/text.cpp
-  io/npy.cpp
-  io/tensor_file.cpp
-  plan/explain.cpp
-  plan/fixes.cpp
-  plan/plan.cpp
-  plan/product.cpp
-  plan/preview.cpp
-  plan/trace.cpp
-  platform/atomic_file.cpp
-  platform/kernel_files.cpp
-  platform/memory.cpp
-  platform/module.cpp
-  platform/processor.cpp
-  problem/generator.cpp
-  problem/operands.cpp
-  problem/problem_text.cpp
-  report/json.cpp
-  report/report.cpp
-  report/saved_work.cpp
-  report/table.cpp
-  run/runner.cpp
-  run/timing.cpp
-  verify/error_pool.cpp
-  verify/narrow.cpp
-  verify/reference.cpp
-  verify/replay.cpp
-  verify/rule.cpp
-  verify/verify.cpp
-  verify/wide_sums.cpp)
+add_library(matlens_engine SHARED ${sources})
 add_library(matlens::engine ALIAS matlens_engine)
 set_target_properties(matlens_engine PROPERTIES OUTPUT_NAME matlens)
 target_include_directories(matlens_engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(matlens_engine
   PUBLIC fmt::fmt tl::expected nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
-  PRIVATE Eigen3::Eigen ${CMAKE_DL_LIBS})
+  PRIVATE Eigen3::Eigen PkgConfig::libzip ${CMAKE_DL_LIBS})
 # Generated data and the reference must round as written, on every machine.
 target_compile_options(matlens_engine PRIVATE -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
 target_link_options(matlens_engine PRIVATE LINKER:-Bsymbolic-functions)
@@ -76,26 +37,9 @@ function(matlens_add_module name)
                       LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/platform/module.map)
 endfunction()
 
-set(MATLENS_KERNEL_FLAGS -ffp-contract=fast $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range> $<$<CONFIG:Release>:-O3>
-    CACHE INTERNAL "")
 add_custom_target(matlens_modules ALL)
-
-# The flags match the checks in platform/processor.cpp.
-function(add_instruction_level level vector_bytes)
-  matlens_add_module(cpu-${level} SOURCES backends/cpu/cpu_module.cpp
-                     FLAGS ${ARGN} ${MATLENS_KERNEL_FLAGS} -DMATLENS_VECTOR_BYTES=${vector_bytes})
-  matlens_add_module(eigen-${level} SOURCES backends/eigen/eigen_module.cpp
-                     FLAGS ${ARGN} -ffp-contract=fast)
-  add_dependencies(matlens_modules cpu-${level} eigen-${level})
-endfunction()
-
-add_instruction_level(portable 16)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_instruction_level(avx2 32 -mavx2 -mfma -mf16c)
-  # GCC 12 warns about the deliberately undefined vectors in its own AVX-512 header.
-  add_instruction_level(avx512 64 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -mf16c
-                        $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized -Wno-uninitialized>)
-endif()
+add_subdirectory(backends/cpu)
+add_subdirectory(sweep)
 
 if(CUDAToolkit_FOUND)
   # An object library, so that the tests can link the very same code to their stand-in for CUDA.

@@ -11,7 +11,8 @@ from pathlib import Path
 
 # Clang does not know these flags of GCC's, and cannot read its precompiled headers.
 GCC_ONLY = re.compile(
-    r" (-fcx-limited-range|-Wno-maybe-uninitialized|-Winvalid-pch|-Werror|-include \S+cmake_pch.hxx)(?= )"
+    r" (-fcx-limited-range|-Wno-maybe-uninitialized|-Winvalid-pch|-Werror"
+    r"|-include \S+cmake_pch.hxx)(?= )"
 )
 
 
@@ -33,7 +34,7 @@ def main() -> int:
 
         def check(source: str) -> bool:
             done = subprocess.run(
-                ["clang-tidy-19", "--quiet", "-p", folder, source],
+                ["clang-tidy-22", "--quiet", "-p", folder, source],
                 capture_output=True,
                 text=True,
                 check=False,

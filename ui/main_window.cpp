@@ -13,15 +13,24 @@
 #include "engine/plan/explain.h"
 #include "engine/platform/atomic_file.h"
 #include "engine/report/table.h"
+#include "ui/document/intake.h"
 #include "ui/scenes/text_scene.h"
 #include "ui/strings.h"
 #include "ui/views/calls_view.h"
+#include "ui/views/code_view.h"
+#include "ui/views/frameworks_view.h"
+#include "ui/views/gradients_view.h"
+#include "ui/views/learn_view.h"
+#include "ui/views/memory_view.h"
+#include "ui/views/models_view.h"
+#include "ui/views/precision_view.h"
 #include "ui/views/problem_form.h"
 #include "ui/views/results_panel.h"
 #include "ui/views/run_form.h"
 #include "ui/views/scene_view.h"
 #include "ui/views/shapes_view.h"
 #include "ui/views/sidebar.h"
+#include "ui/views/sweep_view.h"
 #include "ui/views/timing_view.h"
 #include "ui/views/values_view.h"
 #include "ui/views/widgets.h"
@@ -56,9 +65,18 @@ MainWindow::MainWindow(const WindowOptions& options)
   resize(1440, 900);
 
   addView(new ShapesView(document_), "shapes", tr("Shapes"));
-  addView(values_, "values", tr("Values and errors"));
-  addView(new TimingView(document_), "timing", tr("Timing"));
-  addView(new CallsView(document_, sidebar_->runForm()), "cublas", tr("cuBLAS calls"));
+  RunForm& runForm = sidebar_->runForm();
+  addView(values_, "values", tr("Errors"));
+  addView(new TimingView(document_, runForm), "timing", tr("Timing"));
+  addView(new FrameworksView(document_), "frameworks", tr("Frameworks"));
+  addView(new GradientsView(document_, runForm), "gradients", tr("Gradients"));
+  addView(new MemoryView(document_), "memory", tr("Memory"));
+  addView(new CodeView(document_), "code", tr("Code"));
+  addView(new CallsView(document_, runForm), "cublas", tr("cuBLAS"));
+  addView(new ModelsView(document_), "models", tr("Models"));
+  addView(new SweepView(document_, runForm), "sweep", tr("Sweep"));
+  addView(new PrecisionView(document_, runForm), "precision", tr("Precision"));
+  addView(new LearnView(document_), "learn", tr("Learn"));
   headline_->setContentsMargins(20, 10, 20, 2);
   headline_->setFixedHeight(62);
   auto* main = makeLayout<QVBoxLayout>(nullptr, {}, 0);
@@ -145,6 +163,8 @@ void MainWindow::addEditMenu() {
   edit->addSeparator();
   edit->addAction(tr("Edit the &shapes"), tr("Ctrl+L"), &sidebar_->problemForm(),
                   &ProblemForm::focusFirstField);
+  edit->addAction(tr("&Paste an error message or cells"), tr("Ctrl+Shift+V"), this,
+                  [this] { report(takeText(document_, QApplication::clipboard()->text())); });
   edit->addAction(tr("Copy as a &command"), tr("Ctrl+Shift+C"), this, [this] {
     QApplication::clipboard()->setText(
         qt("matlens-cli run " + toArguments(withAbsolutePaths(document_.text()))));
@@ -263,13 +283,13 @@ void MainWindow::dropEvent(QDropEvent* event) {
   const QList<QUrl> urls = event->mimeData()->urls();
   if (urls.isEmpty()) return;
   const QString first = urls[0].toLocalFile();
+  for (View* view : views_->findChildren<View*>()) {
+    if (view->takeFile(first)) return views_->setCurrentWidget(view);
+  }
   if (isSavedWork(first.toStdString())) return report(open(first));
-  // A lone file fills A, or B if only A has one so far.
-  ProblemText text = document_.text();
-  (urls.size() == 1 && namesFile(text.a) && !namesFile(text.b) ? text.b : text.a) =
-      first.toStdString();
-  if (urls.size() > 1) text.b = urls[1].toLocalFile().toStdString();
-  document_.edit(text, tr("Drop files"));
+  QStringList paths;
+  for (const QUrl& url : urls) paths.append(url.toLocalFile());
+  takeTensorFiles(document_, paths);
 }
 
 }  // namespace matlens

@@ -75,7 +75,7 @@ Step explainMultiply(const Plan& plan) {
                                        : "Each item: ",
                   plan.out.rows, plan.depth, plan.headColumns,
                   elementCount(plan.shape) == 0 ? "Out is empty, so there is nothing to compute."
-                  : plan.depth == 0             ? "A sum of no terms is 0."
+                  : plan.depth == 0 ? "A sum of no terms is 0."
                                     : "Each element sums " + countOf(plan.depth, "product") + ".")};
 }
 

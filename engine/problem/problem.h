@@ -18,6 +18,11 @@ inline constexpr std::array<std::string_view, 6> fillNames{"normal", "uniform", 
 enum class Split { Rows, Columns };
 inline constexpr std::array<std::string_view, 2> splitNames{"rows", "columns"};
 
+/// The arithmetic that a foreign kernel means to use, and is judged by.
+enum class Intended { Full, Tf32, F16Inputs, Bf16Inputs, F16Sums, Bf16Sums };
+inline constexpr std::array<std::string_view, 6> intendedNames{
+    "full", "tf32", "f16-inputs", "bf16-inputs", "f16-sums", "bf16-sums"};
+
 enum class Role { A, B, Addend };
 
 struct Operand {
@@ -44,6 +49,8 @@ struct Problem {
   DType dtype = DType::F32;
   Fill fill = Fill::Normal;
   std::uint64_t seed = 0;
+  std::optional<TensorFile> checked;  ///< Another kernel's output.
+  Intended intended = Intended::Full;
 
   const Operand& operand(Role role) const {
     return role == Role::A ? a : role == Role::B ? b : addend.value();

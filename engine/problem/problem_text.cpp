@@ -2,27 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "engine/core/number_text.h"
 #include "engine/core/shape_text.h"
 #include "engine/core/text.h"
-#include "engine/io/npy.h"
 
 namespace matlens {
 namespace {
-
-/// A path as a file manager or a terminal hands it over.
-std::filesystem::path toPath(std::string_view text) {
-  text = trimmed(text);
-  if (text.size() > 1 && text.front() == text.back() && text.find_first_of("'\"") == 0) {
-    text = text.substr(1, text.size() - 2);
-  }
-  const char* home = std::getenv("HOME");
-  if (text.starts_with("~/") && home != nullptr)
-    return std::filesystem::path(home) / text.substr(2);
-  return text;
-}
 
 Result<Operand> parseOperand(std::string_view text, Dimensions& known, bool transpose = false,
                              bool adjoint = false) {
@@ -36,7 +22,7 @@ Result<Operand> parseOperand(std::string_view text, Dimensions& known, bool tran
   operand.transpose = transpose || adjoint;
   operand.conjugate = adjoint;
   if (namesFile(text)) {
-    MATLENS_TRY(operand.file, openNpy(toPath(text)));
+    MATLENS_TRY(operand.file, openTensor(text));
     operand.shape = operand.file->shape;
   } else {
     MATLENS_TRY(NamedShape shape, parseShape(text, known));
@@ -97,14 +83,6 @@ std::string shellQuoted(const std::string& word) {
 
 }  // namespace
 
-bool namesFile(std::string_view operand) {
-  const std::filesystem::path path = toPath(operand);
-  const std::string extension = lowerCase(path.extension().string());
-  return path.has_parent_path() ||
-         (extension.size() > 1 &&
-          extension.find_first_not_of("abcdefghijklmnopqrstuvwxyz", 1) == std::string::npos);
-}
-
 Result<Problem> parseProblem(const ProblemText& text) {
   const auto given = [](const std::string& field) { return !trimmed(field).empty(); };
   Problem problem;
@@ -129,6 +107,13 @@ Result<Problem> parseProblem(const ProblemText& text) {
   if (given(text.seed)) {
     MATLENS_TRY(problem.seed, inField("seed", parseInteger(text.seed, 0, INT64_MAX)));
   }
+  if (given(text.check)) {
+    MATLENS_TRY(problem.checked, inField("check", openTensor(text.check)));
+  }
+  if (given(text.arithmetic)) {
+    MATLENS_TRY(problem.intended,
+                inField("arithmetic", parseChoice<Intended>(text.arithmetic, intendedNames)));
+  }
   MATLENS_TRY(problem.dtype, inField("dtype", chooseType(text.dtype, problem)));
   MATLENS_TRY(problem.alpha, inField("alpha", parseFactor(text.alpha, problem.dtype)));
   MATLENS_TRY(problem.beta, inField("beta", parseFactor(text.beta, problem.dtype)));
@@ -136,8 +121,8 @@ Result<Problem> parseProblem(const ProblemText& text) {
 }
 
 ProblemText withAbsolutePaths(ProblemText text) {
-  for (std::string* operand : {&text.a, &text.b, &text.addend}) {
-    if (namesFile(*operand)) *operand = std::filesystem::absolute(toPath(*operand)).string();
+  for (std::string* operand : {&text.a, &text.b, &text.addend, &text.check}) {
+    if (namesFile(*operand)) *operand = withAbsolutePath(*operand);
   }
   return text;
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "engine/io/open.h"
 #include "engine/problem/problem.h"
 
 namespace matlens {
@@ -18,6 +19,7 @@ struct ProblemText {
   std::string dimensions;  ///< "B=8, T=128"
   bool transposeA = false, transposeB = false;
   bool adjointA = false, adjointB = false;
+  std::string check, arithmetic;
 
   bool operator==(const ProblemText&) const = default;
 };
@@ -30,7 +32,7 @@ struct Field {
   std::string_view help;
 };
 
-inline constexpr std::array<Field<std::string>, 12> textFields{{
+inline constexpr std::array<Field<std::string>, 14> textFields{{
     {"a", &ProblemText::a, "The left operand: a shape such as 8,128,768, or a .npy file"},
     {"b", &ProblemText::b, "The right operand"},
     {"heads", &ProblemText::heads, "Split the summed axis of A into this many heads (1)"},
@@ -43,6 +45,10 @@ inline constexpr std::array<Field<std::string>, 12> textFields{{
     {"fill", &ProblemText::fill, "normal, uniform, integers, ones, arange or identity (normal)"},
     {"seed", &ProblemText::seed, "The seed of generated data (0)"},
     {"dim", &ProblemText::dimensions, "The size of a named axis, as in B=8; may repeat"},
+    {"check", &ProblemText::check, "A file with another kernel's output, to be judged as well"},
+    {"arithmetic", &ProblemText::arithmetic,
+     "What that kernel means to do: full, tf32, f16-inputs, bf16-inputs, f16-sums or bf16-sums "
+     "(full)"},
 }};
 
 inline constexpr std::array<Field<bool>, 4> flagFields{{
@@ -54,9 +60,6 @@ inline constexpr std::array<Field<bool>, 4> flagFields{{
 
 /// Reads every field, and the header of every file. It does not check that the shapes multiply.
 Result<Problem> parseProblem(const ProblemText& text);
-
-/// Whether an operand's text names a file rather than a shape.
-bool namesFile(std::string_view operand);
 
 /// The same problem with absolute paths, so that it opens from any folder.
 ProblemText withAbsolutePaths(ProblemText text);

@@ -7,6 +7,9 @@ namespace matlens {
 /// What a back end declares about its sums.
 struct Arithmetic {
   bool truncates = false;  ///< Tensor cores cut bits off while they sum, which gives a bias.
+  bool flushes = false;    ///< Subnormal inputs, products and sums count as zero.
+  /// A file or foreign kernel: 16-bit operands get both traits, and `Problem::intended` applies.
+  bool foreign = false;
 };
 
 struct Assessment {

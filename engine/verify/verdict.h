@@ -51,6 +51,9 @@ struct Extreme {
   }
 };
 
+/// A box within Out: a half-open range for each axis.
+using Box = std::vector<std::pair<Index, Index>>;
+
 struct Diagnosis {
   std::string id;
   std::string message;
@@ -59,7 +62,9 @@ struct Diagnosis {
 struct Verdict {
   Grade grade = Grade::Pass;
   std::string message;
-  std::vector<Diagnosis> diagnoses;  ///< Likeliest first.
+  std::vector<Diagnosis> diagnoses;     ///< Likeliest first.
+  std::vector<std::string> blindSpots;  ///< Kinds of fault that this data could not expose.
+  Box region;                           ///< Holds every wrong element. Empty if there is none.
 
   Index elements = 0;
   Index beyond = 0;      ///< Elements whose error is more than rounding allows.

@@ -70,7 +70,7 @@ def run_matlens(build: Path, workload: Workload, *options: str) -> dict[str, Any
 
 
 def torch_product(workload: Workload, device: str) -> Callable[[], Any]:
-    """The product as a PyTorch user writes it: heads are views, and `matmul` copies what it must."""
+    """The product as a PyTorch user writes it: heads are views, and `matmul` may copy them."""
     import torch
 
     types = {

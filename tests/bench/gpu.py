@@ -71,7 +71,8 @@ def main() -> None:
         ours, theirs = run["median_s"], statistics.median(samples[5:])
         ratios.append((workload, theirs / ours))
         print(
-            f"{workload.name:20}{ours * 1e6:10.1f}{theirs * 1e6:10.1f}{theirs / ours:7.2f}×  {run['route']}",
+            f"{workload.name:20}{ours * 1e6:10.1f}{theirs * 1e6:10.1f}"
+            f"{theirs / ours:7.2f}×  {run['route']}",
             flush=True,
         )
     print_means(ratios)

@@ -70,7 +70,8 @@ def main() -> None:
                 [str(window), *problem, "--view", "values", "--screenshot", f"{folder}/a.png"]
             )
             print(
-                f"Peak memory for {' '.join(problem[:4])}: command line {in_cli:.0f} MB, window {in_window:.0f} MB;"
+                f"Peak memory for {' '.join(problem[:4])}:"
+                f" command line {in_cli:.0f} MB, window {in_window:.0f} MB;"
                 f" operands and outputs {tensors:.0f} MB, wide reference {reference:.0f} MB",
                 flush=True,
             )

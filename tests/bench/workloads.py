@@ -38,7 +38,8 @@ def compare(build: Path, workloads: list[Workload], rounds: int) -> None:
         )
         ratios.append((workload, ours / eigen))
         print(
-            f"{workload.name:20}{ours:8.1f}{eigen:8.1f}{ours / eigen:7.2f}×  {' '.join(workload.arguments()[:2])}",
+            f"{workload.name:20}{ours:8.1f}{eigen:8.1f}{ours / eigen:7.2f}× ",
+            *workload.arguments()[:2],
             flush=True,
         )
     print_means(ratios)

@@ -176,8 +176,8 @@ class ShapesTest : public QObject {
   }
 
   void showsTheCublasCallsWithoutAGpu() {
-    const WindowFixture f;
-    f.press(Qt::Key_4, Qt::ControlModifier);
+    WindowFixture f;
+    f.window.showView("cublas");
     f.click("copyCalls");
     VERIFY_CONTAINS(QApplication::clipboard()->text().toStdString(),
                     "cublasGemmStridedBatchedEx_64");

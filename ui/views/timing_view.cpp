@@ -7,7 +7,7 @@
 
 namespace matlens {
 
-TimingView::TimingView(Document& document)
+TimingView::TimingView(Document& document, RunForm& /*runForm*/)
     : View(document),
       placeholder_(makeLabel(tr("Run the problem to see its timings here."), "caption")),
       chart_(new SceneView("timingChart", tr("Timing chart"))) {

@@ -6,11 +6,13 @@ class QLabel;
 
 namespace matlens {
 
+class RunForm;
+
 class TimingView : public View {
   Q_OBJECT
 
  public:
-  explicit TimingView(Document& document);
+  TimingView(Document& document, RunForm& runForm);
 
   Picture picture(double width) override;
 

@@ -23,6 +23,8 @@ class View : public QWidget {
   /// The scene that zooms, if there is one.
   virtual SceneView* canvas() { return nullptr; }
   void zoom(double factor);
+  /// Offers it a file that was opened or dropped. Returns whether the file is of its kind.
+  virtual bool takeFile(const QString& /*path*/) { return false; }
 
  protected:
   Document& document() const { return document_; }

@@ -105,8 +105,8 @@ template <class T, int Rows, int Columns>
 template <class T>
 TileKernel<T> outerKernel(Index rows, Index columns) {
   static constexpr auto kernels = []<int... I>(std::integer_sequence<int, I...>) {
-    return std::array<TileKernel<T>, sizeof...(I)>{outerTile < T, I / 2 / tileVectors + 1,
-                                                   I / 2 % tileVectors + 1, I % 2 == 1 > ...};
+    return std::array<TileKernel<T>, sizeof...(I)>{
+        outerTile<T, I / 2 / tileVectors + 1, I / 2 % tileVectors + 1, I % 2 == 1>...};
   }(std::make_integer_sequence<int, tileRows * tileVectors * 2>());
   return kernels[((rows - 1) * tileVectors + (columns - 1) / lanes<T>)*2 +
                  (columns % lanes<T> != 0)];

@@ -14,6 +14,15 @@ struct Answer {
   std::optional<Error> error;
 };
 
-Answer execute(const Arguments& arguments);
+Command backendsCommand();
+Command callsCommand();
+Command checkCommand();
+Command codeCommand();
+Command explainCommand();
+Command gradCommand();
+Command modelCommand();
+Command runCommand();
+Command shapeCommand();
+Command sweepCommand();
 
 }  // namespace matlens

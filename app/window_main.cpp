@@ -6,9 +6,10 @@
 #include "engine/core/text.h"
 #include "ui/document/examples.h"
 #include "ui/document/last_problem.h"
-#include "ui/export/picture.h"
+#include "ui/export/picture_file.h"
 #include "ui/main_window.h"
 #include "ui/strings.h"
+#include "ui/views/tabs.h"
 
 namespace matlens {
 namespace {
@@ -74,11 +75,13 @@ Result<int> writeFiles(MainWindow& window, const Arguments& arguments) {
   if (arguments.runAtStart || (needsResults(arguments) && !document.results())) {
     MATLENS_CHECK(runAndWait(window, arguments.run));
   }
+  if (!arguments.view.empty()) MATLENS_CHECK(window.tabs().demonstrate(qt(arguments.view)));
+  waitFor(window.tabs().current());
   QApplication::processEvents();
   if (!arguments.screenshot.empty()) {
     if (!lowerCase(arguments.screenshot).ends_with(".png"))
       return fail(ErrorCode::BadArgument, "A screenshot's name must end in .png.");
-    MATLENS_CHECK(savePng(window.grab().toImage(), qt(arguments.screenshot)));
+    MATLENS_CHECK(saveBytes(qt(arguments.screenshot), toPng(window.grab().toImage())));
   }
   for (const std::string& path : arguments.exports) MATLENS_CHECK(window.exportTo(qt(path)));
   return !document.results() || document.results()->report.allPass() ? 0 : 1;
@@ -109,7 +112,10 @@ Result<int> start(int argc, char** argv) {
   } else if (!isHeadless(arguments)) {
     window.resize(window.size().boundedTo(window.screen()->availableSize()));
   }
-  if (!arguments.view.empty()) window.showView(qt(arguments.view));
+  if (!arguments.view.empty()) {
+    MATLENS_TRY(const int tab, window.tabs().find(qt(arguments.view).section(':', 0, 0)));
+    window.tabs().setCurrentIndex(tab);
+  }
   window.show();
   if (isHeadless(arguments)) return writeFiles(window, arguments);
 

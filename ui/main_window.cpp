@@ -8,12 +8,12 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
-#include <QTabWidget>
 
 #include "engine/plan/explain.h"
 #include "engine/platform/atomic_file.h"
 #include "engine/report/table.h"
 #include "ui/document/intake.h"
+#include "ui/export/picture_file.h"
 #include "ui/scenes/text_scene.h"
 #include "ui/strings.h"
 #include "ui/views/calls_view.h"
@@ -31,6 +31,7 @@
 #include "ui/views/shapes_view.h"
 #include "ui/views/sidebar.h"
 #include "ui/views/sweep_view.h"
+#include "ui/views/tabs.h"
 #include "ui/views/timing_view.h"
 #include "ui/views/values_view.h"
 #include "ui/views/widgets.h"
@@ -54,8 +55,7 @@ MainWindow::MainWindow(const WindowOptions& options)
       exportMenu_(new QMenu(tr("&Export"), this)),
       sidebar_(new Sidebar(document_, options.backends, options.run)),
       headline_(new SceneView("headline", tr("Problem"))),
-      views_(new QTabWidget),
-      values_(new ValuesView(document_)),
+      tabs_(new Tabs),
       results_(new ResultsPanel(document_, run_, exportMenu_)) {
   applyTheme(theme_, *this);
   setWindowTitle("Matlens");
@@ -64,24 +64,12 @@ MainWindow::MainWindow(const WindowOptions& options)
   setMinimumSize(1080, 620);
   resize(1440, 900);
 
-  addView(new ShapesView(document_), "shapes", tr("Shapes"));
-  RunForm& runForm = sidebar_->runForm();
-  addView(values_, "values", tr("Errors"));
-  addView(new TimingView(document_, runForm), "timing", tr("Timing"));
-  addView(new FrameworksView(document_), "frameworks", tr("Frameworks"));
-  addView(new GradientsView(document_, runForm), "gradients", tr("Gradients"));
-  addView(new MemoryView(document_), "memory", tr("Memory"));
-  addView(new CodeView(document_), "code", tr("Code"));
-  addView(new CallsView(document_, runForm), "cublas", tr("cuBLAS"));
-  addView(new ModelsView(document_), "models", tr("Models"));
-  addView(new SweepView(document_, runForm), "sweep", tr("Sweep"));
-  addView(new PrecisionView(document_, runForm), "precision", tr("Precision"));
-  addView(new LearnView(document_), "learn", tr("Learn"));
+  addViews();
   headline_->setContentsMargins(20, 10, 20, 2);
   headline_->setFixedHeight(62);
   auto* main = makeLayout<QVBoxLayout>(nullptr, {}, 0);
   main->addWidget(headline_);
-  main->addWidget(views_, 1);
+  main->addWidget(tabs_, 1);
   main->addWidget(results_);
   setCentralWidget(new QWidget);
   auto* layout = makeLayout<QHBoxLayout>(centralWidget(), {}, 0);
@@ -96,7 +84,7 @@ MainWindow::MainWindow(const WindowOptions& options)
   connect(sidebar_, &Sidebar::runRequested, this, &MainWindow::run);
   connect(results_, &ResultsPanel::runActivated, this, [this](int run) {
     showView("values");
-    values_->showRun(run);
+    dynamic_cast<ValuesView&>(tabs_->current()).showRun(run);
   });
   showHeadline();
   sidebar_->problemForm().focusFirstField();
@@ -105,15 +93,36 @@ MainWindow::MainWindow(const WindowOptions& options)
 // The views refer to the document, so they go first.
 MainWindow::~MainWindow() { delete takeCentralWidget(); }
 
-void MainWindow::addView(View* view, const QString& name, const QString& title) {
-  view->setObjectName(name);
-  views_->addTab(view, title);
+void MainWindow::addViews() {
+  RunForm& form = sidebar_->runForm();
+  tabs_->add("shapes", tr("Shapes"), tr("How the axes line up, and which cells meet"),
+             [this] { return new ShapesView(document_); });
+  tabs_->add("values", tr("Errors"), tr("Where a result differs from the reference"),
+             [this] { return new ValuesView(document_); });
+  tabs_->add("timing", tr("Timing"), tr("How fast it ran, and why"),
+             [this, &form] { return new TimingView(document_, form); });
+  tabs_->add("frameworks", tr("Frameworks"), tr("What each framework makes of these shapes"),
+             [this] { return new FrameworksView(document_); });
+  tabs_->add("gradients", tr("Gradients"), tr("The two products of the backward pass"),
+             [this, &form] { return new GradientsView(document_, form); });
+  tabs_->add("memory", tr("Memory"), tr("Where the elements lie in memory"),
+             [this] { return new MemoryView(document_); });
+  tabs_->add("code", tr("Code"), tr("This product as code"),
+             [this] { return new CodeView(document_); });
+  tabs_->add("cublas", tr("cuBLAS"), tr("The cuBLAS calls that compute it"),
+             [this, &form] { return new CallsView(document_, form); });
+  tabs_->add("models", tr("Models"), tr("The products inside a model"),
+             [this] { return new ModelsView(document_); });
+  tabs_->add("sweep", tr("Sweep"), tr("Test a kernel on many shapes"),
+             [this, &form] { return new SweepView(document_, form); });
+  tabs_->add("precision", tr("Precision"), tr("What narrower arithmetic would cost"),
+             [this, &form] { return new PrecisionView(document_, form); });
+  tabs_->add("learn", tr("Learn"), tr("The animation, lessons and exercises"),
+             [this] { return new LearnView(document_); });
 }
 
-View& MainWindow::currentView() const { return *qobject_cast<View*>(views_->currentWidget()); }
-
 void MainWindow::showView(const QString& name) {
-  views_->setCurrentWidget(views_->findChild<View*>(name));
+  tabs_->setCurrentIndex(tabs_->find(name).value());
 }
 
 void MainWindow::run() { run_.start(sidebar_->runForm().options()); }
@@ -173,21 +182,23 @@ void MainWindow::addEditMenu() {
 
 void MainWindow::addViewMenu() {
   QMenu* view = menuBar()->addMenu(tr("&View"));
-  for (int tab = 0; tab < views_->count(); ++tab) {
-    view->addAction(views_->tabText(tab), tr("Ctrl+%1").arg(tab + 1), this, [this, tab] {
-      views_->setCurrentIndex(tab);
-      if (SceneView* canvas = currentView().canvas()) canvas->setFocus(Qt::ShortcutFocusReason);
-    });
+  for (int tab = 0; tab < tabs_->count(); ++tab) {
+    view->addAction(tabs_->tabText(tab), tab < 9 ? tr("Ctrl+%1").arg(tab + 1) : QString(), this,
+                    [this, tab] {
+                      tabs_->setCurrentIndex(tab);
+                      if (SceneView* canvas = tabs_->current().canvas())
+                        canvas->setFocus(Qt::ShortcutFocusReason);
+                    });
   }
   view->addSeparator();
-  view->addAction(tr("Zoom &in"), this, [this] { currentView().zoom(zoomStep); })
+  view->addAction(tr("Zoom &in"), this, [this] { tabs_->current().zoom(zoomStep); })
       ->setShortcuts({tr("Ctrl++"), tr("Ctrl+=")});
   view->addAction(tr("Zoom &out"), tr("Ctrl+-"), this,
-                  [this] { currentView().zoom(1 / zoomStep); });
-  view->addAction(tr("&Fit"), tr("Ctrl+0"), this, [this] { currentView().zoom(0); });
+                  [this] { tabs_->current().zoom(1 / zoomStep); });
+  view->addAction(tr("&Fit"), tr("Ctrl+0"), this, [this] { tabs_->current().zoom(0); });
   view->addAction(tr("&Go to the worst element"), tr("Ctrl+G"), this, [this] {
     showView("values");
-    values_->goToWorst();
+    dynamic_cast<ValuesView&>(tabs_->current()).goToWorst();
   });
   view->addSeparator();
   auto* themes = new QActionGroup(this);
@@ -206,7 +217,10 @@ void MainWindow::addRunAndHelpMenus() {
   QMenu* run = menuBar()->addMenu(tr("&Run"));
   run->addAction(tr("&Run and verify"), this, &MainWindow::run)
       ->setShortcuts({tr("Ctrl+Return"), tr("Ctrl+Enter"), tr("F5")});
-  run->addAction(tr("&Cancel"), Qt::Key_Escape, &run_, &BackgroundRun::cancel);
+  run->addAction(tr("&Cancel"), Qt::Key_Escape, this, [this] {
+    run_.cancel();
+    tabs_->current().cancel();
+  });
   menuBar()
       ->addMenu(tr("He&lp"))
       ->addAction(tr("&Keys and mouse"), QKeySequence::HelpContents, this, [this] {
@@ -242,14 +256,16 @@ Result<void> MainWindow::open(const QString& path) {
 
 Result<void> MainWindow::exportPicture(const QString& path) {
   constexpr double width = 1200;
-  Picture picture = currentView().picture(width);
+  Picture picture = tabs_->current().picture(width);
   if (picture.parts.empty() || document_.inputError()) {
     return fail(ErrorCode::BadArgument, "{}",
                 tr("This view has no picture to export.").toStdString());
   }
   picture.parts.insert(picture.parts.begin(), {headline_->scene(), {0, -72, width, 50}});
-  const Result<void> saved = savePicture(picture, path);
-  currentView().repaint();  // The scenes take their places in the window again.
+  const Page page = pageOf(picture);
+  const Result<void> saved = saveBytes(
+      path, path.endsWith(".png", Qt::CaseInsensitive) ? toPng(toImage(page)) : toSvg(page));
+  tabs_->current().repaint();  // The scenes take their places in the window again.
   return saved;
 }
 
@@ -283,8 +299,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
   const QList<QUrl> urls = event->mimeData()->urls();
   if (urls.isEmpty()) return;
   const QString first = urls[0].toLocalFile();
-  for (View* view : views_->findChildren<View*>()) {
-    if (view->takeFile(first)) return views_->setCurrentWidget(view);
+  for (int tab = 0; tab < tabs_->count(); ++tab) {
+    if (tabs_->view(tab).takeFile(first)) return tabs_->setCurrentIndex(tab);
   }
   if (isSavedWork(first.toStdString())) return report(open(first));
   QStringList paths;

@@ -5,14 +5,12 @@
 #include "ui/document/background_run.h"
 #include "ui/theme.h"
 
-class QTabWidget;
-
 namespace matlens {
 
 class ResultsPanel;
 class SceneView;
 class Sidebar;
-class ValuesView;
+class Tabs;
 class View;
 
 /// Sets the style, font and names that the window expects. Call it once, before making one.
@@ -35,8 +33,10 @@ class MainWindow : public QMainWindow {
   Document& document() { return document_; }
   BackgroundRun& backgroundRun() { return run_; }
 
+  Tabs& tabs() { return *tabs_; }
+
   void run();
-  /// "shapes", "values", "timing" or "cublas".
+  /// By its name, such as "shapes".
   void showView(const QString& name);
   Result<void> open(const QString& path);
   /// By extension: the current view (.png, .svg), the results (.csv, .json) or all (.matlens).
@@ -48,8 +48,7 @@ class MainWindow : public QMainWindow {
   void dropEvent(QDropEvent* event) override;
 
  private:
-  View& currentView() const;
-  void addView(View* view, const QString& name, const QString& title);
+  void addViews();
   void addFileMenu();
   void addEditMenu();
   void addViewMenu();
@@ -65,8 +64,7 @@ class MainWindow : public QMainWindow {
   QMenu* exportMenu_;
   Sidebar* sidebar_;
   SceneView* headline_;
-  QTabWidget* views_;
-  ValuesView* values_;
+  Tabs* tabs_;
   ResultsPanel* results_;
 };
 

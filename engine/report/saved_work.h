@@ -11,6 +11,7 @@ inline constexpr int formatVersion = 1;
 struct SavedWork {
   ProblemText text;
   std::optional<Report> report;
+  std::vector<Report> pinned;  ///< Earlier runs, kept to compare with.
 };
 
 /// Whether a file's name is that of saved work: .matlens or .json.

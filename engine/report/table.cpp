@@ -7,13 +7,34 @@
 namespace matlens {
 namespace {
 
-/// Quoted, and kept from being read as a formula by a spreadsheet.
+std::string timingFields(const Report& report, const Timing& timing) {
+  if (timing.samples.empty()) return ",,,0,,";
+  return fmt::format("{},{},{},{},{},{}", timing.median(), timing.minimum(), timing.spread(),
+                     timing.samples.size(), timing.billionsPerSecond(report.flop),
+                     timing.billionsPerSecond(report.bytes));
+}
+
+std::string transferFields(const Run& run) {
+  if (!run.transfers) return ",";
+  return fmt::format("{},{}", run.transfers->uploadSeconds, run.transfers->downloadSeconds);
+}
+
+std::string verdictFields(const Run& run) {
+  if (!run.verdict) return ",,,,,";
+  const Verdict& verdict = *run.verdict;
+  std::string ids;
+  for (const Diagnosis& diagnosis : verdict.diagnoses)
+    ids += (ids.empty() ? "" : " ") + diagnosis.id;
+  return fmt::format("{},{},{},{},{},{}", nameOf(verdict.grade), verdict.absolute.value,
+                     verdict.relative.value, verdict.ulps.value, verdict.share.value, csvText(ids));
+}
+
+}  // namespace
+
 std::string csvText(const std::string& text) {
   const char* guard = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
   return fmt::format("\"{}{}\"", guard, replaceAll(text, "\"", "\"\""));
 }
-
-}  // namespace
 
 ResultsTable::Row ResultsTable::headings() {
   return {"Back end", "Median",        "Fastest",       "Spread",     "GFLOP/s",
@@ -23,7 +44,7 @@ ResultsTable::Row ResultsTable::headings() {
 ResultsTable::Row ResultsTable::row(const Report& report, const Run& run) {
   const Timing& timing = run.timing;
   const auto speedUp = report.speedUp(run);
-  return {run.title,
+  Row row{run.title,
           formatSeconds(timing.median()),
           formatSeconds(timing.minimum()),
           timing.samples.size() > 1 ? fmt::format("{:.1f}%", timing.spread() * 100) : "–",
@@ -33,9 +54,12 @@ ResultsTable::Row ResultsTable::row(const Report& report, const Run& run) {
           run.verdict ? formatNumber(run.verdict->absolute.value, 2) : "–",
           run.verdict ? formatShare(run.verdict->share.value) : "–",
           std::string(run.verdict ? nameOf(run.verdict->grade) : "not verified")};
+  if (timing.samples.empty()) std::fill(&row[Median], &row[LargestError], "–");
+  return row;
 }
 
 std::string describeMethod(const Run& run) {
+  if (run.timing.samples.empty()) return run.route;
   std::string text =
       fmt::format("{} {} of {}.", run.route, countOf(std::ssize(run.timing.samples), "sample"),
                   countOf(run.timing.callsPerSample, "call"));
@@ -67,27 +91,19 @@ std::vector<std::string> describeErrors(const Verdict& verdict, const Shape& sha
   return lines;
 }
 
-std::string toCsv(const Report& report) {
+std::string toCsv(std::span<const Report> reports) {
   std::string csv =
       "backend,device,a,b,out,dtype,threads,median_s,min_s,spread,samples,gflops,gbps,upload_s,"
-      "download_s,verdict,absolute,relative,ulps,share,command\r\n";
-  for (const Run& run : report.runs) {
-    const Timing& timing = run.timing;
-    const auto& verdict = run.verdict;
-    csv += fmt::format(
-        "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\r\n", csvText(run.backend),
-        csvText(run.device), csvText(formatShape(report.shapeA)),
-        csvText(formatShape(report.shapeB)), csvText(formatShape(report.shape)),
-        traits(report.dtype).name, report.threads, timing.median(), timing.minimum(),
-        timing.spread(), timing.samples.size(), timing.billionsPerSecond(report.flop),
-        timing.billionsPerSecond(report.bytes),
-        run.transfers
-            ? fmt::format("{},{}", run.transfers->uploadSeconds, run.transfers->downloadSeconds)
-            : ",",
-        verdict ? fmt::format("{},{},{},{},{}", nameOf(verdict->grade), verdict->absolute.value,
-                              verdict->relative.value, verdict->ulps.value, verdict->share.value)
-                : ",,,,",
-        csvText(report.command));
+      "download_s,verdict,absolute,relative,ulps,share,diagnoses,command\r\n";
+  for (const Report& report : reports) {
+    for (const Run& run : report.runs) {
+      csv +=
+          fmt::format("{},{},{},{},{},{},{},{},{},{},{}\r\n", csvText(run.backend),
+                      csvText(run.device), csvText(formatShape(report.shapeA)),
+                      csvText(formatShape(report.shapeB)), csvText(formatShape(report.shape)),
+                      traits(report.dtype).name, report.threads, timingFields(report, run.timing),
+                      transferFields(run), verdictFields(run), csvText(report.command));
+    }
   }
   return csv;
 }

@@ -33,7 +33,10 @@ std::string describeVerdict(const Verdict& verdict);
 /// A line each for the largest absolute, relative and ULP error and share, with where it is.
 std::vector<std::string> describeErrors(const Verdict& verdict, const Shape& shape);
 
+/// One field, quoted, and kept from being read as a formula by a spreadsheet.
+std::string csvText(const std::string& text);
 /// One row per run, with unrounded numbers.
-std::string toCsv(const Report& report);
+std::string toCsv(std::span<const Report> reports);
+inline std::string toCsv(const Report& report) { return toCsv({&report, 1}); }
 
 }  // namespace matlens

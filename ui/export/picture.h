@@ -17,10 +17,10 @@ struct Picture {
 
   /// Adds a scene at the height that it asks for, and returns where it ends.
   double stack(Scene* scene, QPointF topLeft, double width);
+  QRectF bounds() const;
+  void paint(QPainter& painter) const;
+  /// What its scenes show, for screen readers.
+  QString description() const;
 };
-
-/// As PNG at twice the size, or as SVG, by the name's extension.
-Result<void> savePicture(const Picture& picture, const QString& path);
-Result<void> savePng(const QImage& image, const QString& path);
 
 }  // namespace matlens

@@ -39,7 +39,7 @@ QVariant ResultsModel::runData(const Run& run, int column, int role) const {
   }
   if (role == GradeRole && column == ResultsTable::Grade && run.verdict)
     return static_cast<int>(run.verdict->grade);
-  if (role == BarRole && column == ResultsTable::Median) {
+  if (role == BarRole && column == ResultsTable::Median && !run.timing.samples.empty()) {
     double slowest = 1e-12;
     for (const Run& other : report_.runs) slowest = std::max(slowest, other.timing.median());
     return run.timing.median() / slowest;

@@ -1,5 +1,6 @@
 #include "ui/views/view.h"
 
+#include "ui/document/background_job.h"
 #include "ui/views/scene_view.h"
 #include "ui/views/widgets.h"
 
@@ -14,8 +15,22 @@ void View::invalidate() {
   if (!stale_) rebuild();
 }
 
-void View::showEvent(QShowEvent* /*event*/) {
+void View::catchUp() {
   if (std::exchange(stale_, false)) rebuild();
+}
+
+void View::showEvent(QShowEvent* /*event*/) { catchUp(); }
+
+void View::watch(BackgroundJob& job) {
+  jobs_.push_back(&job);
+  connect(&job, &BackgroundJob::started, this, &View::busyChanged);
+  connect(&job, &BackgroundJob::finished, this, &View::busyChanged);
+}
+
+bool View::isBusy() const { return std::ranges::any_of(jobs_, &BackgroundJob::isRunning); }
+
+void View::cancel() {
+  for (BackgroundJob* job : jobs_) job->cancel();
 }
 
 void View::addZoomButtons(QBoxLayout& bar) {

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QTabWidget>
+#include <functional>
+
+#include "ui/views/view.h"
+
+namespace matlens {
+
+/// The window's tabs. Each view is made when it is first needed, so they cost the start nothing.
+class Tabs : public QTabWidget {
+  Q_OBJECT
+
+ public:
+  Tabs();
+
+  void add(const QString& name, const QString& title, const QString& purpose,
+           std::function<View*()> make);
+
+  /// The tab with this name or title, in any letter case.
+  Result<int> find(const QString& name) const;
+  QString name(int tab) const { return entries_[tab].name; }
+  View& view(int tab);
+  View& view(const QString& name) { return view(find(name).value()); }
+  View& current() { return view(currentIndex()); }
+
+  /// Takes "NAME" or "NAME:TOPIC", brings that view up to date and starts its work. Returns its
+  /// tab.
+  Result<int> demonstrate(const QString& nameAndTopic);
+
+ private:
+  struct Entry {
+    QString name;
+    std::function<View*()> make;
+    View* view = nullptr;
+  };
+  std::vector<Entry> entries_;
+};
+
+/// Keeps the window answering, but not to keys and clicks, until the view's work has ended.
+void waitFor(View& view);
+
+}  // namespace matlens

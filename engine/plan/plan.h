@@ -26,6 +26,9 @@ struct Plan {
   /// Its batch axes are those of `batch`, then the key/value heads, then the heads within each.
   Product product;
 
+  SymbolicShape symbols;               ///< `shape`, with any unknowns.
+  std::vector<std::string> axisNames;  ///< One for each axis of `shape`; empty where it has none.
+
   double flop = 0;
   double bytes = 0;  ///< Reading each operand once and writing Out once.
 
@@ -40,6 +43,7 @@ struct AxisCell {
   bool added = false;      ///< The tensor does not have it; it counts as size 1.
   bool stretched = false;  ///< Its one entry serves every entry of Out.
   bool clashes = false;
+  SymbolicSize symbol;  ///< `size`, with any unknowns.
 };
 
 enum class AxisRole { Batch, Rows, Summed, Columns };
@@ -66,15 +70,30 @@ struct Step {
   std::string text;
 };
 
+/// What unknown sizes must satisfy for the shapes to multiply.
+struct Condition {
+  enum class Kind {
+    Equal,
+    Broadcast,  ///< They are equal, or either is 1.
+    Stretch,    ///< They are equal, or `left` is 1.
+    Multiple,   ///< `left` is a multiple of `right`.
+  };
+  Kind kind = Kind::Equal;
+  SymbolicSize left, right;
+  bool holds = true;  ///< Of the stand-ins.
+};
+
 /// Shape inference with its working shown. If it fails, the steps go as far as it came.
 struct Inference {
   std::vector<AlignedAxis> axes;
   std::vector<Step> steps;
   MatrixLayout a, b;  ///< Known even when the shapes clash.
   Result<Plan> plan;
+  std::vector<Condition> conditions;
 };
 
-/// NumPy's rules, extended by heads and an addend. Pure, and quick at any size.
+/// The rules of the problem's dialect, extended by heads and an addend. Pure, and quick at any
+/// size.
 Inference infer(const Problem& problem);
 
 }  // namespace matlens

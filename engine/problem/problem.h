@@ -6,13 +6,19 @@
 #include <string>
 #include <vector>
 
+#include "engine/core/shape_symbol.h"
 #include "engine/io/tensor_file.h"
 
 namespace matlens {
 
-enum class Fill { Normal, Uniform, Integers, Ones, Arange, Identity };
-inline constexpr std::array<std::string_view, 6> fillNames{"normal", "uniform", "integers",
-                                                           "ones",   "arange",  "identity"};
+enum class Fill { Normal, Uniform, Integers, Ones, Arange, Identity, Special };
+inline constexpr std::array<std::string_view, 7> fillNames{"normal", "uniform",  "integers", "ones",
+                                                           "arange", "identity", "special"};
+
+/// Whose rules decide which operands multiply. They are in engine/plan/dialect.h.
+enum class Dialect { Numpy, Torch, TorchBmm, Tf, TfV1, Tflite, One, Onnx, Paddle, PaddleV1 };
+inline constexpr std::array<std::string_view, 10> dialectNames{
+    "numpy", "torch", "torch-bmm", "tf", "tf-v1", "tflite", "one", "onnx", "paddle", "paddle-v1"};
 
 /// How B is cut into heads.
 enum class Split { Rows, Columns };
@@ -31,9 +37,23 @@ struct Operand {
   bool transpose = false;
   bool conjugate = false;
   std::optional<TensorFile> file;  ///< Without one, the values are generated.
+  /// Empty, or one per axis. Where a size is unknown, `shape` holds a stand-in.
+  SymbolicShape symbols;
+  /// That of its file or of a label, as in `bf16[8, 128]`. Nothing once a type is asked for.
+  std::optional<DType> dtype;
 
   Index rank() const { return std::ssize(shape); }
+  SymbolicShape sizes() const;
   bool operator==(const Operand&) const = default;
+};
+
+/// A name that the shapes use.
+struct NamedSize {
+  std::string name;
+  Index size = 1;
+  bool bound = true;  ///< If not, `size` is a stand-in.
+
+  bool operator==(const NamedSize&) const = default;
 };
 
 /// Out = alpha·op(A)·op(B) + beta·C, per batch item and head. The shapes need not multiply.
@@ -51,12 +71,21 @@ struct Problem {
   std::uint64_t seed = 0;
   std::optional<TensorFile> checked;  ///< Another kernel's output.
   Intended intended = Intended::Full;
+  Dialect dialect = Dialect::Numpy;
+  std::vector<NamedSize> names;
+  std::optional<SymbolicSize> headsSymbol, kvHeadsSymbol;  ///< Where the count is unknown.
 
   const Operand& operand(Role role) const {
     return role == Role::A ? a : role == Role::B ? b : addend.value();
   }
   bool readsAddend() const { return addend && beta != 0.0; }
+  /// Only `parseOpenProblem` gives such a problem. It can be drawn, but is not to be run.
+  bool hasUnknowns() const;
   bool operator==(const Problem&) const = default;
 };
+
+/// The problem that gives the same Out, shape and all, from the same flat data by NumPy's rules.
+/// Only paddle-v1 changes any shape: it turns flagged vectors and pairs batches by flat index.
+Problem asNumpy(Problem problem);
 
 }  // namespace matlens

@@ -74,6 +74,8 @@ Result<Value> parseFactor(std::string_view text, DType type) {
   return factor;
 }
 
+}  // namespace
+
 std::string shellQuoted(const std::string& word) {
   constexpr std::string_view safe =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_,./=+-:";
@@ -81,7 +83,7 @@ std::string shellQuoted(const std::string& word) {
   return "'" + replaceAll(word, "'", R"('\'')") + "'";
 }
 
-}  // namespace
+Result<Problem> parseOpenProblem(const ProblemText& text) { return parseProblem(text); }
 
 Result<Problem> parseProblem(const ProblemText& text) {
   const auto given = [](const std::string& field) { return !trimmed(field).empty(); };
@@ -103,6 +105,10 @@ Result<Problem> parseProblem(const ProblemText& text) {
   }
   if (given(text.fill)) {
     MATLENS_TRY(problem.fill, inField("fill", parseChoice<Fill>(text.fill, fillNames)));
+  }
+  if (given(text.dialect)) {
+    MATLENS_TRY(problem.dialect,
+                inField("dialect", parseChoice<Dialect>(text.dialect, dialectNames)));
   }
   if (given(text.seed)) {
     MATLENS_TRY(problem.seed, inField("seed", parseInteger(text.seed, 0, INT64_MAX)));

@@ -20,6 +20,7 @@ struct ProblemText {
   bool transposeA = false, transposeB = false;
   bool adjointA = false, adjointB = false;
   std::string check, arithmetic;
+  std::string dialect;
 
   bool operator==(const ProblemText&) const = default;
 };
@@ -32,8 +33,10 @@ struct Field {
   std::string_view help;
 };
 
-inline constexpr std::array<Field<std::string>, 14> textFields{{
-    {"a", &ProblemText::a, "The left operand: a shape such as 8,128,768, or a .npy file"},
+inline constexpr std::array<Field<std::string>, 15> textFields{{
+    {"a", &ProblemText::a,
+     "The left operand: a shape such as 8,128,768 or B,T,H*D, a list such as [[1,2],[3,4]], or a "
+     "tensor file"},
     {"b", &ProblemText::b, "The right operand"},
     {"heads", &ProblemText::heads, "Split the summed axis of A into this many heads (1)"},
     {"kv-heads", &ProblemText::kvHeads, "Slices of B that the heads share (one each)"},
@@ -42,7 +45,12 @@ inline constexpr std::array<Field<std::string>, 14> textFields{{
     {"beta", &ProblemText::beta, "The factor of C; with 0, C is not read (1)"},
     {"addend", &ProblemText::addend, "C: a shape or a file that broadcasts to Out"},
     {"dtype", &ProblemText::dtype, "f32, f64, f16, bf16, c64 or c128 (that of the files, or f32)"},
-    {"fill", &ProblemText::fill, "normal, uniform, integers, ones, arange or identity (normal)"},
+    {"dialect", &ProblemText::dialect,
+     "Whose rules apply: numpy, torch, torch-bmm, tf, tf-v1, tflite, one, onnx, paddle or "
+     "paddle-v1 (numpy)"},
+    {"fill", &ProblemText::fill,
+     "normal, uniform, integers, ones, arange, identity, or special, which is normal with some NaN "
+     "and infinities (normal)"},
     {"seed", &ProblemText::seed, "The seed of generated data (0)"},
     {"dim", &ProblemText::dimensions, "The size of a named axis, as in B=8; may repeat"},
     {"check", &ProblemText::check, "A file with another kernel's output, to be judged as well"},
@@ -59,10 +67,20 @@ inline constexpr std::array<Field<bool>, 4> flagFields{{
 }};
 
 /// Reads every field, and the header of every file. It does not check that the shapes multiply.
+/// It refuses a size that is unknown.
 Result<Problem> parseProblem(const ProblemText& text);
+
+/// The same, but unknown sizes get stand-ins, with which the shapes multiply if they can.
+Result<Problem> parseOpenProblem(const ProblemText& text);
+
+/// The same text with a name bound to `size`, in the place where it is bound now, or else unbound.
+ProblemText withSize(ProblemText text, const std::string& name, std::optional<Index> size);
 
 /// The same problem with absolute paths, so that it opens from any folder.
 ProblemText withAbsolutePaths(ProblemText text);
+
+/// One word for a POSIX shell.
+std::string shellQuoted(const std::string& word);
 
 /// The arguments that give this problem, quoted for a POSIX shell.
 std::string toArguments(const ProblemText& text);

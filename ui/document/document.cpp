@@ -75,6 +75,10 @@ void Document::setResults(SharedResults results) {
 QString Document::open(const SavedWork& work) {
   ProblemText text = work.text;
   QString note;
+  if (!text.check.empty() && !openTensor(text.check)) {
+    text.check.clear();
+    note = tr("The file with the checked output is missing, so a new run leaves it out.");
+  }
   const auto fits = [&](const Problem& problem) {
     return problem.a.shape == work.report->shapeA && problem.b.shape == work.report->shapeB &&
            problem.dtype == work.report->dtype;

@@ -41,7 +41,8 @@ ProblemForm::ProblemForm(Document& document) : document_(document), extras_(new 
                        {"integers", tr("integers")},
                        {"ones", tr("ones")},
                        {"arange", tr("0, 1, 2, …")},
-                       {"identity", tr("identity")}}));
+                       {"identity", tr("identity")},
+                       {"special", tr("NaN and ∞")}}));
 
   auto* more = makeLayout<QGridLayout>(extras_, {}, 0);
   addField(*more, 0, 0, 1, "alpha", tr("Alpha"), makeLine("1"));
@@ -144,7 +145,7 @@ void ProblemForm::set(const QWidget& editor, const QString& value, bool typed) {
 void ProblemForm::refresh() {
   const ProblemText& text = document_.text();
   const std::optional<Error>& error = document_.inputError();
-  const Entry* faulty = error ? &entries_.at(error->field) : nullptr;
+  const Entry* faulty = faultyEntry();
   for (const auto& [name, entry] : entries_) {
     const std::string& value = text.*entry.member;
     if (auto* box = qobject_cast<QComboBox*>(entry.editor)) {
@@ -169,9 +170,17 @@ QStringList ProblemForm::extrasInUse() const {
   return names;
 }
 
-bool ProblemForm::hasErrorInExtras() const {
+const ProblemForm::Entry* ProblemForm::faultyEntry() const {
   const std::optional<Error>& error = document_.inputError();
-  return error && extras_->isAncestorOf(entries_.at(error->field).editor);
+  if (!error) return nullptr;
+  // The fields of a checked output are edited on another tab.
+  const auto entry = entries_.find(error->field);
+  return entry == entries_.end() ? nullptr : &entry->second;
+}
+
+bool ProblemForm::hasErrorInExtras() const {
+  const Entry* faulty = faultyEntry();
+  return faulty != nullptr && extras_->isAncestorOf(faulty->editor);
 }
 
 void ProblemForm::focusFirstField() {

@@ -55,6 +55,7 @@ class ProblemForm : public QWidget {
                   bool ProblemText::* adjoint);
   void set(const QWidget& editor, const QString& value, bool typed);
   void refresh();
+  const Entry* faultyEntry() const;
 
   Document& document_;
   QWidget* extras_;

@@ -1,0 +1,60 @@
+#include "engine/problem/problem.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace matlens {
+namespace {
+
+/// Gives a vector a second axis of size 1, before or after its own.
+void addAxis(Operand& vector, Index at) {
+  vector.shape.insert(vector.shape.begin() + at, 1);
+  if (!vector.axisNames.empty()) vector.axisNames.emplace(vector.axisNames.begin() + at);
+  if (!vector.symbols.empty()) vector.symbols.emplace(vector.symbols.begin() + at);
+  vector.transpose = false;
+}
+
+/// The batch axes of `leading`, then the last two axes of `own`.
+template <class List>
+List withBatchOf(List leading, const List& own) {
+  std::copy(own.end() - 2, own.end(), leading.end() - 2);
+  return leading;
+}
+
+std::vector<std::string> namesOf(const Operand& operand) {
+  return operand.axisNames.empty() ? std::vector<std::string>(operand.shape.size())
+                                   : operand.axisNames;
+}
+
+Index batchCount(const Operand& operand) {
+  return elementCount({operand.shape.begin(), operand.shape.end() - 2});
+}
+
+}  // namespace
+
+SymbolicShape Operand::sizes() const {
+  if (!symbols.empty()) return symbols;
+  SymbolicShape known;
+  for (const Index size : shape) known.push_back(SymbolicSize::known(size));
+  return known;
+}
+
+bool Problem::hasUnknowns() const { return !std::ranges::all_of(names, &NamedSize::bound); }
+
+Problem asNumpy(Problem problem) {
+  if (std::exchange(problem.dialect, Dialect::Numpy) != Dialect::PaddleV1) return problem;
+  Operand& a = problem.a;
+  Operand& b = problem.b;
+  // A flag turns a vector, and then the axis that it gained stays unless that has size 1.
+  if (a.rank() == 1 && a.transpose && a.shape[0] != 1) addAxis(a, 1);
+  if (b.rank() == 1 && b.transpose && b.shape[0] != 1) addAxis(b, 0);
+  if (a.rank() == 1 && b.rank() == 1) addAxis(a, 0);
+  if (a.rank() > 2 && b.rank() > 2 && batchCount(a) == batchCount(b)) {
+    b.axisNames = withBatchOf(namesOf(a), namesOf(b));
+    if (problem.hasUnknowns()) b.symbols = withBatchOf(a.sizes(), b.sizes());
+    b.shape = withBatchOf(a.shape, b.shape);
+  }
+  return problem;
+}
+
+}  // namespace matlens

@@ -8,41 +8,6 @@
 namespace matlens {
 namespace {
 
-Index batchRank(const Operand& operand) { return std::max<Index>(operand.rank() - 2, 0); }
-
-/// An operand's last two axes after its transpose. A vector is a row of A or a column of B.
-struct MatrixView {
-  MatrixView(const Operand& operand, Role role)
-      : transposed(operand.transpose && operand.rank() > 1) {
-    const Index last = operand.shape.back();
-    rows = operand.rank() > 1 ? operand.shape[operand.rank() - 2] : role == Role::A ? 1 : last;
-    columns = operand.rank() > 1 || role == Role::A ? last : 1;
-    if (transposed) std::swap(rows, columns);
-  }
-
-  Index index(Index item, Index row, Index column) const {
-    return item * rows * columns + (transposed ? column * rows + row : row * columns + column);
-  }
-  Index step() const { return transposed ? rows : 1; }
-
-  Index rows, columns;
-  bool transposed;
-};
-
-/// The flat index in `own` that broadcasts to flat index `index` of `whole`.
-Index broadcastIndex(Index index, std::span<const Index> whole, std::span<const Index> own) {
-  Index result = 0;
-  Index weight = 1;
-  for (size_t back = 1; back <= own.size(); ++back) {
-    const Index ownSize = own[own.size() - back];
-    const Index wholeSize = whole[whole.size() - back];
-    if (ownSize != 1) result += index % wholeSize * weight;
-    index /= wholeSize;
-    weight *= ownSize;
-  }
-  return result;
-}
-
 void conjugate(double* parts, Index count) {
   for (Index i = 0; i < count; ++i) parts[2 * i + 1] = -parts[2 * i + 1];
 }
@@ -58,68 +23,37 @@ struct Reference::Scratch {
 Reference::Reference(const Problem& problem, Operands operands)
     : problem_(problem),
       operands_(std::move(operands)),
-      batch_(std::max(batchRank(problem.a), batchRank(problem.b)), 1),
-      parts_(traits(problem.dtype).parts),
-      heads_(problem.heads),
-      group_(problem.heads / problem.kvHeads.value_or(problem.heads)) {
-  for (const Operand* operand : {&problem.a, &problem.b}) {
-    const Index rank = batchRank(*operand);
-    for (Index axis = 0; axis < rank; ++axis) {
-      const Index size = operand->shape[axis];
-      if (size != 1) batch_[std::ssize(batch_) - rank + axis] = size;
-    }
-  }
-  const MatrixView a(problem.a, Role::A);
-  const MatrixView b(problem.b, Role::B);
-  const Index slices = heads_ / group_;
-  rows_ = a.rows;
-  depth_ = a.columns / heads_;
-  cutsRows_ = problem.split ? problem.split == Split::Rows : b.rows == slices * depth_;
-  columns_ = cutsRows_ ? b.columns : b.columns / slices;
-  shape_ = batch_;
-  if (problem.a.rank() > 1) shape_.push_back(rows_);
-  if (problem.b.rank() > 1) shape_.push_back(heads_ * columns_);
-}
+      geometry_(problem),
+      parts_(traits(problem.dtype).parts) {}
 
 Index Reference::tileCount() const {
-  return elementCount(batch_) * ceilDiv(rows_, tileSize) * heads_ * ceilDiv(columns_, tileSize);
+  const Geometry& g = geometry_;
+  return elementCount(g.batch) * ceilDiv(g.rows, tileSize) * g.heads * ceilDiv(g.columns, tileSize);
 }
 
 Index Reference::tilesPerTask() const {
-  const Index elements =
-      std::clamp<Index>(rows_, 1, tileSize) * std::clamp<Index>(columns_, 1, tileSize);
-  return 1 + (Index{1} << 19) / elements / (depth_ + 16);
-}
-
-Reference::Tile Reference::tileOf(Index element) const {
-  const Index row = element / columns_ / heads_;
-  return {row / rows_, element / columns_ % heads_, row % rows_, element % columns_, 1, 1};
+  const Index elements = std::clamp<Index>(geometry_.rows, 1, tileSize) *
+                         std::clamp<Index>(geometry_.columns, 1, tileSize);
+  return 1 + (Index{1} << 21) / elements / (geometry_.depth + 64);
 }
 
 /// Widens terms [first, first + count) of a tile into row-major real matrices.
 void Reference::gather(const Tile& tile, Index first, Index count, Terms& terms) const {
-  const auto itemOf = [&](const Operand& operand) {
-    return broadcastIndex(tile.item, batch_, std::span(operand.shape).first(batchRank(operand)));
-  };
-  const MatrixView a(problem_.a, Role::A);
-  const Index itemA = itemOf(problem_.a);
+  const Geometry& g = geometry_;
+  Site inA = tile;
+  inA.item = g.itemOf(g.a, tile.item);
   terms.a.resize(tile.rows * count * parts_);
-  for (Index i = 0; i < tile.rows; ++i) {
-    operands_.a.read(a.index(itemA, tile.row + i, tile.head * depth_ + first), a.step(), count,
-                     &terms.a[i * count * parts_]);
+  for (Index i = 0; i < tile.rows; ++i, ++inA.row) {
+    operands_.a.read(g.indexInA(inA, first), g.a.columnStep(), count, &terms.a[i * count * parts_]);
   }
   if (parts_ == 2 && problem_.a.conjugate) conjugate(terms.a.data(), tile.rows * count);
 
-  const MatrixView b(problem_.b, Role::B);
-  const Index itemB = itemOf(problem_.b);
-  const Index slice = tile.head / group_;
-  const Index top = first + (cutsRows_ ? slice * depth_ : 0);
-  const Index left = tile.column + (cutsRows_ ? 0 : slice * columns_);
+  const Site inB{g.itemOf(g.b, tile.item), tile.head / (g.heads / g.kvHeads), 0, tile.column};
   const Index width = tile.columns * parts_;
   terms.b.resize(count * parts_ * width);
   for (Index k = 0; k < count; ++k) {
     double* row = &terms.b[k * parts_ * width];
-    operands_.b.read(b.index(itemB, top + k, left), b.step(), tile.columns, row);
+    operands_.b.read(g.indexInB(inB, first + k), g.b.columnStep(), tile.columns, row);
     if (parts_ == 1) continue;
     if (problem_.b.conjugate) conjugate(row, tile.columns);
     // The imaginary part of a meets i·b.
@@ -138,7 +72,7 @@ void Reference::scale(Index element, Expected& expected) const {
   };
   Wide value = times(problem_.alpha, Wide(expected.value) + Wide(expected.remainder));
   if (problem_.readsAddend()) {
-    const Index index = broadcastIndex(element, shape_, operands_.addend.shape());
+    const Index index = broadcastIndex(element, geometry_.shape, operands_.addend.shape());
     const Wide addend = times(problem_.beta, Wide(operands_.addend.at(index)));
     expected.addend = Value(addend);
     value += addend;
@@ -156,9 +90,9 @@ void Reference::compute(const Tile& tile, Detail detail, const Progress& progres
   sums.withMagnitudes = detail == Detail::WithMagnitudes;
   sums.clear();
   const Index chunk = tileSize / parts_ / parts_;
-  for (Index first = 0; first < depth_; first += chunk) {
+  for (Index first = 0; first < geometry_.depth; first += chunk) {
     if (progress.cancelled()) return;
-    const Index count = std::min(chunk, depth_ - first);
+    const Index count = std::min(chunk, geometry_.depth - first);
     gather(tile, first, count, terms);
     sums.addProduct(terms.a.data(), terms.b.data(), count * parts_);
   }
@@ -166,8 +100,7 @@ void Reference::compute(const Tile& tile, Detail detail, const Progress& progres
   const bool scaled = problem_.alpha != 1.0 || problem_.readsAddend();
   row.resize(tile.columns);
   for (Index i = 0; i < tile.rows; ++i) {
-    const Index first =
-        ((tile.item * rows_ + tile.row + i) * heads_ + tile.head) * columns_ + tile.column;
+    const Index first = geometry_.elementAt({tile.item, tile.head, tile.row + i, tile.column});
     for (Index j = 0; j < tile.columns; ++j) {
       Expected& expected = row[j] = {};
       std::array<double, 2> value{}, remainder{};
@@ -192,15 +125,16 @@ void Reference::compute(const Tile& tile, Detail detail, const Progress& progres
 
 void Reference::computeTiles(Index begin, Index end, Detail detail, const Progress& progress,
                              const RowVisitor& visit) const {
-  const Index across = ceilDiv(columns_, tileSize);
-  const Index down = ceilDiv(rows_, tileSize);
+  const Index across = ceilDiv(geometry_.columns, tileSize);
+  const Index down = ceilDiv(geometry_.rows, tileSize);
   Scratch scratch;
   for (Index number = begin; number < end; ++number) {
     const Index column = number % across * tileSize;
     const Index row = number / across % down * tileSize;
     const Index matrix = number / across / down;
-    compute({matrix / heads_, matrix % heads_, row, column, std::min(tileSize, rows_ - row),
-             std::min(tileSize, columns_ - column)},
+    compute({{matrix / geometry_.heads, matrix % geometry_.heads, row, column},
+             std::min(tileSize, geometry_.rows - row),
+             std::min(tileSize, geometry_.columns - column)},
             detail, progress, scratch, visit);
   }
 }
@@ -208,7 +142,7 @@ void Reference::computeTiles(Index begin, Index end, Detail detail, const Progre
 Expected Reference::at(Index element) const {
   Expected expected;
   Scratch scratch;
-  compute(tileOf(element), Detail::WithMagnitudes, Progress(), scratch,
+  compute({geometry_.siteOf(element)}, Detail::WithMagnitudes, Progress(), scratch,
           [&](Index /*first*/, std::span<const Expected> row) { expected = row[0]; });
   return expected;
 }
@@ -216,11 +150,11 @@ Expected Reference::at(Index element) const {
 void Reference::readTerms(Index element, Index part, bool reversed, const Progress& progress,
                           const std::function<void(const Terms&)>& visit) const {
   constexpr Index chunk = 1024;
-  const Tile tile = tileOf(element);
+  const Tile tile{geometry_.siteOf(element)};
   Terms terms;
-  for (Index done = 0; done < depth_ && !progress.cancelled(); done += chunk) {
-    const Index count = std::min(chunk, depth_ - done);
-    gather(tile, reversed ? depth_ - done - count : done, count, terms);
+  for (Index done = 0; done < geometry_.depth && !progress.cancelled(); done += chunk) {
+    const Index count = std::min(chunk, geometry_.depth - done);
+    gather(tile, reversed ? geometry_.depth - done - count : done, count, terms);
     for (Index k = 0; k < count * parts_; ++k) terms.b[k] = terms.b[k * parts_ + part];
     terms.b.resize(terms.a.size());
     if (reversed) {

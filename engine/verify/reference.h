@@ -4,6 +4,7 @@
 #include <span>
 
 #include "engine/problem/operands.h"
+#include "engine/verify/geometry.h"
 
 namespace matlens {
 
@@ -42,8 +43,9 @@ class Reference {
 
   const Problem& problem() const { return problem_; }
   const Operands& operands() const { return operands_; }
-  const Shape& shape() const { return shape_; }
-  Index termCount() const { return depth_ * parts_; }
+  const Geometry& geometry() const { return geometry_; }
+  const Shape& shape() const { return geometry_.shape; }
+  Index termCount() const { return geometry_.depth * parts_; }
 
   /// Out is computed in tiles so that each operand value is widened once for many sums.
   Index tileCount() const;
@@ -59,12 +61,11 @@ class Reference {
                  const std::function<void(const Terms&)>& visit) const;
 
  private:
-  struct Tile {
-    Index item, head, row, column, rows, columns;
+  struct Tile : Site {
+    Index rows = 1, columns = 1;
   };
   struct Scratch;
 
-  Tile tileOf(Index element) const;
   void gather(const Tile& tile, Index first, Index count, Terms& terms) const;
   void compute(const Tile& tile, Detail detail, const Progress& progress, Scratch& scratch,
                const RowVisitor& visit) const;
@@ -72,11 +73,8 @@ class Reference {
 
   Problem problem_;
   Operands operands_;
-  Shape batch_;
-  Shape shape_;
-  Index parts_, heads_, group_;
-  Index rows_ = 0, columns_ = 0, depth_ = 0;  ///< Of one head.
-  bool cutsRows_ = true;
+  Geometry geometry_;
+  Index parts_;
 };
 
 /// Rounds a row that a Reference has passed on into a tensor.

@@ -3,20 +3,25 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cstring>
+#include <ostream>
 
-#include "engine/core/shape_text.h"
 #include "engine/core/text.h"
+#include "engine/io/convert.h"
 #include "engine/platform/atomic_file.h"
 
 namespace matlens {
 namespace {
 
-constexpr std::string_view magic = "\x93NUMPY";
-constexpr std::uint32_t maxHeaderBytes = 1 << 16;
+constexpr Index maxHeaderBytes = 1 << 16;
 
 /// The ml_dtypes package saves bfloat16 as two raw bytes, "V2".
 constexpr std::array<std::string_view, allDTypes.size()> typeCodes{"f4", "f8", "f2",
                                                                    "V2", "c8", "c16"};
+
+/// The magic, the version and the header's length.
+Index prefixBytes(std::string_view start) { return start[npyMagic.size()] == 1 ? 10 : 12; }
 
 /// The header from just after `'key':` on.
 std::string_view after(std::string_view header, std::string_view key) {
@@ -32,121 +37,94 @@ Result<void> readType(std::string_view entry, TensorFile& file) {
   file.bigEndian = entry[1] == '>';
   const std::string_view code = entry.substr(2, entry.find(entry[0], 1) - 2);
   if (const auto* found = std::ranges::find(typeCodes, code); found != typeCodes.end()) {
-    file.dtype = allDTypes[found - typeCodes.begin()];
-    file.elementBytes = traits(*file.dtype).bytes;
-    return {};
+    return setElementType(traits(allDTypes[found - typeCodes.begin()]).name, file);
   }
   if (code.size() == 2 && code.find_first_of("iub") == 0 && code.find_first_of("1248") == 1) {
-    file.isSigned = code[0] == 'i';
+    file.encoding = code[0] == 'i' ? Encoding::Signed : Encoding::Unsigned;
     file.elementBytes = code[1] - '0';
     return {};
   }
   return fail(ErrorCode::BadFile, "it holds {}. Save it with np.save(path, x.astype(np.float32)).",
-              code == "O"
-                  ? "pickled Python objects, which are never loaded"
-                  : fmt::format("the type '{}', which is not supported", code.substr(0, 16)));
+              code == "O" ? "pickled Python objects, which are never loaded"
+                          : fmt::format("the type '{}', which is not supported", excerpt(code)));
 }
 
-Result<std::string> readHeader(std::istream& in) {
-  std::string start(8, '\0');
-  in.read(start.data(), std::ssize(start));
-  if (start.starts_with("PK")) {
-    return fail(ErrorCode::BadFile,
-                "it is an archive (.npz or .pt). Save one array with np.save(path, x).");
+/// A Python tuple. Python 2 wrote an L after each number.
+Result<Shape> readShape(std::string_view tuple) {
+  Shape shape;
+  for (std::string_view rest = trimmed(tuple.substr(1)); !rest.starts_with(')');) {
+    Index size = -1;
+    const char* end = std::from_chars(rest.data(), rest.data() + rest.size(), size).ptr;
+    if (size < 0) return fail(ErrorCode::BadFile, "its header has a bad shape.");
+    shape.push_back(size);
+    rest.remove_prefix(std::min(rest.find_first_not_of("L, ", end - rest.data()), rest.size()));
   }
-  if (!start.starts_with(magic)) {
+  MATLENS_CHECK(checkLimits(shape));
+  return shape;
+}
+
+}  // namespace
+
+Index npyHeaderBytes(std::string_view start) {
+  if (start.size() < 12) return 12;
+  std::uint32_t length = 0;
+  std::memcpy(&length, start.data() + 8, prefixBytes(start) - 8);
+  return prefixBytes(start) + std::min<Index>(length, maxHeaderBytes);
+}
+
+Result<TensorFile> parseNpy(std::string_view start, Index length) {
+  if (!start.starts_with(npyMagic)) {
     return fail(ErrorCode::BadFile, "it is not a .npy file. Save the array with np.save(path, x).");
   }
-  const int version = static_cast<unsigned char>(start[magic.size()]);
+  TensorFile file;
+  file.offset = npyHeaderBytes(start);
+  if (file.offset > maxHeaderBytes) {
+    return fail(ErrorCode::BadFile, "its header claims to be over {} long.",
+                formatBytes(maxHeaderBytes));
+  }
+  if (std::ssize(start) < file.offset)
+    return fail(ErrorCode::BadFile, "it ends inside its header.");
+  const int version = static_cast<unsigned char>(start[npyMagic.size()]);
   if (version < 1 || version > 3) {
     return fail(ErrorCode::BadFile, "it has .npy version {}; 1 to 3 are known.", version);
   }
-  std::uint32_t length = 0;
-  in.read(reinterpret_cast<char*>(&length), version == 1 ? 2 : 4);
-  if (length > maxHeaderBytes) {
-    return fail(ErrorCode::BadFile, "its header claims to be {} long.", formatBytes(length));
-  }
-  std::string header(length, '\0');
-  if (!in.read(header.data(), length))
-    return fail(ErrorCode::BadFile, "it ends inside its header.");
-  return header;
-}
-
-Result<TensorFile> describe(const std::filesystem::path& path) {
-  std::error_code error;
-  const std::uintmax_t fileBytes = std::filesystem::file_size(path, error);
-  if (error) return fail(ErrorCode::BadFile, "{}.", error.message());
-  std::ifstream in(path, std::ios::binary);
-  if (!in) return fail(ErrorCode::BadFile, "{}.", std::generic_category().message(errno));
-
-  TensorFile file;
-  file.path = path;
-  file.modified = std::filesystem::last_write_time(path, error);
-  MATLENS_TRY(const std::string header, readHeader(in));
-  file.offset = in.tellg();
+  const std::string_view header = start.substr(0, file.offset).substr(prefixBytes(start));
   MATLENS_CHECK(readType(after(header, "descr"), file));
 
   const std::string_view order = after(header, "fortran_order");
   const std::string_view sizes = after(header, "shape");
   file.columnMajor = order.starts_with("True");
-  if (!(file.columnMajor || order.starts_with("False")) || !sizes.starts_with('(') ||
-      sizes.find(')') == std::string_view::npos) {
+  if (!(file.columnMajor || order.starts_with("False")) || !sizes.starts_with('(')) {
     return fail(ErrorCode::BadFile, "its header is damaged.");
   }
-  Dimensions none;
-  const auto shape = parseShape(sizes.substr(0, sizes.find(')') + 1), none);
-  if (!shape)
-    return fail(ErrorCode::BadFile, "its header has a bad shape. {}", shape.error().message);
-  file.shape = shape->sizes;
-
-  const Index needed = elementCount(file.shape) * file.elementBytes;
-  const Index present = static_cast<Index>(fileBytes) - file.offset;
-  if (present < needed) {
-    return fail(ErrorCode::BadFile, "it is cut short: the shape {} needs {}, but it holds {}.",
-                formatShape(file.shape), countOf(needed, "byte"), formatCount(present));
-  }
+  MATLENS_TRY(file.shape, readShape(sizes));
+  MATLENS_CHECK(checkLength(file, length - file.offset));
   return file;
 }
 
-std::string headerFor(DType type, const Shape& shape) {
-  std::string text = fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                                 typeCodes[static_cast<size_t>(type)], fmt::join(shape, ", "),
-                                 shape.size() == 1 ? "," : "");
-  constexpr Index prefixBytes = 10;
-  text.resize(roundUp(prefixBytes + std::ssize(text) + 1, 64) - prefixBytes - 1, ' ');
+Result<NpyImage> toNpy(const Tensor& tensor) {
+  Tensor data = tensor;
+  if (tensor.dtype() == DType::BF16) {
+    MATLENS_TRY(data, Tensor::allocate(DType::F32, tensor.shape()));
+    convertElements(DType::BF16, tensor.data(), DType::F32, data.data(), data.size());
+  }
+  std::string text =
+      fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                  typeCodes[static_cast<size_t>(data.dtype())], fmt::join(data.shape(), ", "),
+                  data.shape().size() == 1 ? "," : "");
+  constexpr Index prefix = 10;
+  text.resize(roundUp(prefix + std::ssize(text) + 1, 64) - prefix - 1, ' ');
   text += '\n';
-  return std::string(magic) + '\1' + '\0' + static_cast<char>(text.size() % 256) +
-         static_cast<char>(text.size() / 256) + text;
-}
-
-void writeAsFloat(std::ostream& out, const Tensor& tensor) {
-  constexpr Index chunk = 1 << 14;
-  std::vector<double> wide;
-  for (Index first = 0; first < tensor.size() && out; first += chunk) {
-    wide.resize(std::min(chunk, tensor.size() - first));
-    tensor.read(first, 1, std::ssize(wide), wide.data());
-    const std::vector<float> narrow(wide.begin(), wide.end());
-    out.write(reinterpret_cast<const char*>(narrow.data()), std::ssize(narrow) * 4);
-  }
-}
-
-}  // namespace
-
-Result<TensorFile> openNpy(const std::filesystem::path& path) {
-  auto file = describe(path);
-  if (!file)
-    return fail(ErrorCode::BadFile, "Cannot read {}: {}", path.string(), file.error().message);
-  return file;
+  return NpyImage{std::string(npyMagic) + '\1' + '\0' + static_cast<char>(text.size() % 256) +
+                      static_cast<char>(text.size() / 256) + text,
+                  data};
 }
 
 Result<void> saveNpy(const std::filesystem::path& path, const Tensor& tensor) {
+  MATLENS_TRY(const NpyImage image, toNpy(tensor));
   return writeFile(path, [&](std::ostream& out) {
-    if (tensor.dtype() == DType::BF16) {
-      writeAsFloat(out << headerFor(DType::F32, tensor.shape()), tensor);
-    } else {
-      out << headerFor(tensor.dtype(), tensor.shape());
-      out.write(reinterpret_cast<const char*>(tensor.data()), tensor.bytes());
-    }
+    (out << image.header)
+        .write(reinterpret_cast<const char*>(image.data.data()), image.data.bytes());
   });
 }
 

@@ -1,117 +1,132 @@
 #include "engine/io/tensor_file.h"
 
 #include <algorithm>
-#include <cstring>
+#include <cmath>
 #include <limits>
 
-#include "engine/core/scalar.h"
+#include "engine/io/convert.h"
+#include "engine/io/stored_bytes.h"
 
 namespace matlens {
 namespace {
 
-/// One element's bytes, little-endian.
-std::array<char, 16> nativeBytes(const TensorFile& file, const char* stored) {
-  std::array<char, 16> bytes{};
-  std::memcpy(bytes.data(), stored, file.elementBytes);
-  const Index part = file.elementBytes / (file.dtype ? traits(*file.dtype).parts : 1);
-  for (Index at = 0; file.bigEndian && at < file.elementBytes; at += part) {
-    std::reverse(bytes.begin() + at, bytes.begin() + at + part);
-  }
-  return bytes;
-}
-
-/// Long double holds every 64-bit integer.
-long double decodeInteger(const TensorFile& file, const char* stored) {
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, nativeBytes(file, stored).data(), sizeof bits);
-  const Index unused = 64 - 8 * file.elementBytes;
-  return file.isSigned ? static_cast<long double>(static_cast<Index>(bits << unused) >> unused)
-                       : static_cast<long double>(bits);
-}
-
-Value decode(const TensorFile& file, const char* stored) {
-  if (!file.dtype) return static_cast<double>(decodeInteger(file, stored));
-  return visitDType(*file.dtype, [&]<class T>() {
-    T element;
-    std::memcpy(static_cast<void*>(&element), nativeBytes(file, stored).data(), sizeof element);
-    return toValue(element);
-  });
-}
-
 /// The row-major index of the same element after all axes are reversed.
-template <class Iterator>
-Index reverseAxes(Index index, Iterator innermost, Iterator end) {
+Index reverseAxes(Index index, const Shape& shape) {
   Index reversed = 0;
-  for (; innermost != end; ++innermost) {
-    reversed = reversed * *innermost + index % *innermost;
-    index /= *innermost;
+  for (auto size = shape.rbegin(); size != shape.rend(); ++size) {
+    reversed = reversed * *size + index % *size;
+    index /= *size;
   }
   return reversed;
 }
 
-Result<void> convert(const TensorFile& file, const char* stored, Index first, Index count,
-                     const Tensor& tensor) {
-  std::vector<Value> values(count);
-  for (Value& value : values) {
-    value = decode(file, stored);
-    if (!file.dtype && roundTo(tensor.dtype(), value).real() != decodeInteger(file, stored)) {
-      return fail(ErrorCode::BadFile, "{} holds the integer {:.0f}, which {} cannot hold exactly.",
-                  file.path.string(), decodeInteger(file, stored), traits(tensor.dtype()).longName);
+/// The first axis is contiguous in `from` and the last in `to`, so tiles of those two stay in
+/// cache.
+template <size_t Bytes>
+Result<void> toRowMajor(const Tensor& from, const Tensor& to, Progress& progress) {
+  using Element = std::array<std::byte, Bytes>;
+  constexpr Index tile = 16;
+  const Shape& shape = to.shape();
+  const Shape middle(shape.begin() + 1, shape.end() - 1);
+  const Index rows = shape.front(), planes = elementCount(middle), columns = shape.back();
+  for (Index plane = 0; plane < planes; ++plane) {
+    const Element* source =
+        reinterpret_cast<Element*>(from.data()) + reverseAxes(plane, middle) * rows;
+    Element* target = reinterpret_cast<Element*>(to.data()) + plane * columns;
+    for (Index top = 0; top < rows; top += tile) {
+      MATLENS_CHECK(progress.check());
+      for (Index left = 0; left < columns; left += tile) {
+        for (Index i = top; i < std::min(top + tile, rows); ++i) {
+          for (Index j = left; j < std::min(left + tile, columns); ++j) {
+            target[i * planes * columns + j] = source[j * planes * rows + i];
+          }
+        }
+      }
     }
-    stored += file.elementBytes;
-  }
-  if (!file.columnMajor) tensor.write(first, values);
-  for (Index i = 0; file.columnMajor && i < count; ++i) {
-    tensor.set(reverseAxes(first + i, file.shape.begin(), file.shape.end()), values[i]);
   }
   return {};
 }
 
-}  // namespace
-
-Result<Tensor> loadTensor(const TensorFile& file, DType type, Progress& progress) {
-  MATLENS_TRY(Tensor tensor, Tensor::allocate(type, file.shape));
-  const bool asStored = file.dtype == type && !file.bigEndian && !file.columnMajor;
-  constexpr Index chunk = 1 << 16;
-  std::vector<char> buffer(asStored ? 0 : chunk * file.elementBytes);
-  std::ifstream in(file.path, std::ios::binary);
-  in.seekg(file.offset);
-  for (Index first = 0; first < tensor.size(); first += chunk) {
-    MATLENS_CHECK(progress.check());
-    progress.setFraction(static_cast<double>(first) / static_cast<double>(tensor.size()));
-    const Index count = std::min(chunk, tensor.size() - first);
-    char* stored = asStored ? reinterpret_cast<char*>(tensor.data()) + first * file.elementBytes
-                            : buffer.data();
-    if (!in.read(stored, count * file.elementBytes)) break;
-    if (!asStored) MATLENS_CHECK(convert(file, stored, first, count, tensor));
-  }
-  std::error_code ignored;
-  if (!in || std::filesystem::last_write_time(file.path, ignored) != file.modified) {
-    return fail(ErrorCode::BadFile, "{} changed while it was being read. Run again.",
-                file.path.string());
-  }
+Result<Tensor> toRowMajor(const Tensor& stored, Progress& progress) {
+  MATLENS_TRY(Tensor tensor, Tensor::allocate(stored.dtype(), stored.shape()));
+  const Index bytes = traits(stored.dtype()).bytes;
+  const auto reorder = bytes == 2   ? toRowMajor<2>
+                       : bytes == 4 ? toRowMajor<4>
+                       : bytes == 8 ? toRowMajor<8>
+                                    : toRowMajor<16>;
+  MATLENS_CHECK(reorder(stored, tensor, progress));
   return tensor;
 }
 
-ElementReader::ElementReader(TensorFile file)
-    : file_(std::move(file)), in_(file_.path, std::ios::binary) {}
+}  // namespace
+
+double PrintedRounding::errorAt(Value printed) const {
+  const auto errorOf = [&](double part) {
+    if (isExact() || !std::isfinite(part)) return 0.0;
+    // The text shows either a fixed number of decimals or one of significant digits.
+    return std::max(step,
+                    std::pow(10.0, std::floor(std::log10(std::abs(part))) + 1 - significant)) /
+           2;
+  };
+  return printed.imag() == 0 ? errorOf(printed.real())
+                             : std::hypot(errorOf(printed.real()), errorOf(printed.imag()));
+}
+
+std::string TensorFile::label() const {
+  if (path.empty()) return "the typed values";
+  return path.filename().string() + (name.empty() ? "" : ":" + name);
+}
+
+Result<Tensor> loadTensor(const TensorFile& file, DType type, Progress& progress) {
+  MATLENS_TRY(Tensor tensor, Tensor::allocate(type, file.shape));
+  const bool asStored =
+      file.encoding == Encoding::Floating && file.dtype == type && !file.bigEndian;
+  // A chunk that is converted should stay in cache.
+  const Index chunk = asStored ? 1 << 20 : 1 << 14;
+  std::vector<std::byte> buffer(asStored ? 0 : chunk * file.elementBytes);
+  const auto bytes = openBytes(file, Access::InOrder);
+  bool whole = true;
+  for (Index first = 0; first < tensor.size() && whole; first += chunk) {
+    MATLENS_CHECK(progress.check());
+    progress.setFraction(static_cast<double>(first) / static_cast<double>(tensor.size()));
+    std::byte* target = tensor.data() + first * traits(type).bytes;
+    const std::span stored(asStored ? target : buffer.data(),
+                           std::min(chunk, tensor.size() - first) * file.elementBytes);
+    whole = bytes->read(file.offset + first * file.elementBytes, stored);
+    if (whole && !asStored) MATLENS_CHECK(convertStored(file, stored, type, target));
+  }
+  std::error_code ignored;
+  if (!file.held.bytes && std::filesystem::last_write_time(file.path, ignored) != file.modified) {
+    return fail(ErrorCode::BadFile, "{} changed while it was being read. Run again.", file.label());
+  }
+  if (!whole) return fail(ErrorCode::BadFile, "Cannot read {}: its data is damaged.", file.label());
+  if (file.columnMajor && file.shape.size() > 1 && tensor.size() > 0)
+    return toRowMajor(tensor, progress);
+  return tensor;
+}
+
+ElementReader::ElementReader(TensorFile file) : file_(std::move(file)) {}
 
 Value ElementReader::at(Index index) {
-  constexpr Index pageElements = 256;
+  constexpr Index pageElements = 128;
   constexpr size_t maxPages = 4096;
-  if (file_.columnMajor) index = reverseAxes(index, file_.shape.rbegin(), file_.shape.rend());
+  if (file_.columnMajor) index = reverseAxes(index, file_.shape);
   if (pages_.size() > maxPages) pages_.clear();
   const auto [entry, isNew] = pages_.try_emplace(index / pageElements);
-  std::string& page = entry->second;
+  std::vector<Value>& page = entry->second;
   if (isNew) {
-    page.resize(pageElements * file_.elementBytes);
-    in_.clear();
-    in_.seekg(file_.offset + entry->first * std::ssize(page));
-    page.resize(in_.read(page.data(), std::ssize(page)).gcount());
+    if (!bytes_) bytes_ = openBytes(file_, Access::Scattered);
+    const Index first = entry->first * pageElements;
+    page.assign(pageElements, std::numeric_limits<double>::quiet_NaN());
+    std::vector<std::byte> stored(
+        std::clamp<Index>(elementCount(file_.shape) - first, 0, pageElements) * file_.elementBytes);
+    if (bytes_->read(file_.offset + first * file_.elementBytes, stored)) {
+      // An integer too long for a double is drawn rounded.
+      std::ignore =
+          convertStored(file_, stored, DType::C128, reinterpret_cast<std::byte*>(page.data()));
+    }
   }
-  const Index at = index % pageElements * file_.elementBytes;
-  if (at + file_.elementBytes > std::ssize(page)) return std::numeric_limits<double>::quiet_NaN();
-  return decode(file_, page.data() + at);
+  return page[index % pageElements];
 }
 
 }  // namespace matlens

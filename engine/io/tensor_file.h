@@ -1,7 +1,7 @@
 #pragma once
 
 #include <filesystem>
-#include <fstream>
+#include <memory>
 #include <optional>
 #include <unordered_map>
 
@@ -10,18 +10,58 @@
 
 namespace matlens {
 
-/// Where a tensor lies in a file and how it is encoded. Making one reads only the header.
+class StoredBytes;
+
+/// How the stored bytes spell an element.
+enum class Encoding {
+  Floating,  ///< As `TensorFile::dtype` says.
+  Signed,
+  Unsigned,
+  E4M3,  ///< The two 8-bit floats. Both fit bfloat16 exactly.
+  E5M2,
+  Text  ///< Doubles read from digits. `TensorFile::dtype` is only what the text suggests.
+};
+
+/// How coarsely values were rounded when they were printed. The default means not at all.
+struct PrintedRounding {
+  double step = 0;      ///< The unit of the finest decimal place shown: 1e-4 for 0.1250.
+  int significant = 0;  ///< The most significant digits that any value shows.
+
+  bool isExact() const { return significant == 0 && step == 0; }
+  /// The furthest that the true value can lie from this printed one.
+  double errorAt(Value printed) const;
+  bool operator==(const PrintedRounding&) const = default;
+};
+
+/// Bytes in memory that are cheap to copy and compare by content.
+struct HeldBytes {
+  std::shared_ptr<const std::string> bytes;
+
+  bool operator==(const HeldBytes& other) const {
+    return bytes == other.bytes || (bytes && other.bytes && *bytes == *other.bytes);
+  }
+};
+
+/// Where a tensor lies and how it is encoded. Making one reads only the header of a binary file.
 struct TensorFile {
-  std::filesystem::path path;
+  std::filesystem::path path;  ///< Empty for values that were typed or pasted.
   std::filesystem::file_time_type modified;
+  std::string name;             ///< Within a .npz or .safetensors file.
+  std::optional<Index> member;  ///< The entry of a zip archive, within which `offset` counts.
+  bool compressed = false;
+  HeldBytes held;  ///< The values of a text, which is read whole.
   Index offset = 0;
   Shape shape;
   std::optional<DType> dtype;  ///< Nothing for integers and booleans.
+  Encoding encoding = Encoding::Floating;
   Index elementBytes = 0;
-  bool isSigned = true;
   bool bigEndian = false;
   bool columnMajor = false;
+  PrintedRounding printed;
 
+  /// For messages and titles: "a.npy", "dump.npz:q" or "the typed values".
+  std::string label() const;
+  Index storedBytes() const { return elementCount(shape) * elementBytes; }
   bool operator==(const TensorFile&) const = default;
 };
 
@@ -38,8 +78,8 @@ class ElementReader {
 
  private:
   TensorFile file_;
-  std::ifstream in_;
-  std::unordered_map<Index, std::string> pages_;
+  std::shared_ptr<StoredBytes> bytes_;
+  std::unordered_map<Index, std::vector<Value>> pages_;
 };
 
 }  // namespace matlens

@@ -70,11 +70,9 @@ class NumPyTest(ProgramTest):
         self.save("whole.npy", np.ones((30, 3)))
         (self.folder / "cut.npy").write_bytes((self.folder / "whole.npy").read_bytes()[:-8])
         (self.folder / "text.npy").write_text("1 2 3")
-        np.savez(self.folder / "zip.npz", a=np.ones(3))
         for name, cause in (
             ("cut.npy", "needs 720 bytes, but it holds 712"),
             ("text.npy", "not a .npy file"),
-            ("zip.npz", "archive"),
             (self.save("objects.npy", np.array([{}, 1, 2], object)), "never loaded"),
             (self.save("words.npy", np.array(["a", "b", "c"])), "not supported"),
             (self.save("fields.npy", np.zeros(3, "f4,i2")), "structured"),

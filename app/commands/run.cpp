@@ -1,12 +1,14 @@
 #include <fmt/format.h>
 
 #include "app/commands/commands.h"
+#include "app/commands/kernel_options.h"
 #include "app/commands/planned.h"
 #include "app/terminal.h"
+#include "engine/core/text.h"
 #include "engine/io/open.h"
 #include "engine/platform/atomic_file.h"
 #include "engine/report/table.h"
-#include "engine/run/runner.h"
+#include "engine/sweep/kernel_run.h"
 
 namespace matlens {
 namespace {
@@ -34,6 +36,19 @@ std::string describeRuns(const Report& report) {
   return text;
 }
 
+/// A foreign kernel comes first, so its output is the one that --out writes.
+Result<KernelResults> runAll(const Arguments& arguments, Progress& progress) {
+  MATLENS_TRY(const KernelText text, kernelTextOf(arguments));
+  RunOptions options = arguments.run;
+  if (text == KernelText()) {
+    MATLENS_TRY(Results results, runProblem(arguments.problem, options, progress));
+    return KernelResults{std::move(results)};
+  }
+  MATLENS_TRY(const KernelChoice kernel, parseKernel(text));
+  options.backends.emplace(options.backends.begin(), kernelBackend);
+  return runWithKernel(arguments.problem, options, kernel, progress);
+}
+
 Result<void> execute(const Arguments& arguments, Answer& answer) {
   const std::string out = arguments.value("out");
   const std::string save = arguments.value("save");
@@ -41,12 +56,19 @@ Result<void> execute(const Arguments& arguments, Answer& answer) {
   MATLENS_CHECK(plan(arguments.problem, answer));
   Progress progress;
   const std::jthread display = showProgress(progress);
-  MATLENS_TRY(const Results results, runProblem(arguments.problem, arguments.run, progress));
+  MATLENS_TRY(const KernelResults ran, runAll(arguments, progress));
+  const Results& results = ran.results;
   answer.json = toJson(results.report);
   answer.text += describeRuns(results.report);
+  if (!ran.printed.empty()) {
+    answer.json["printed"] = ran.printed;
+    answer.text += fmt::format("\nThe kernel printed:\n{}\n", trimmed(ran.printed));
+  }
   answer.allPass = results.report.allPass();
   progress.begin("Writing");
-  if (!out.empty()) MATLENS_CHECK(inField("out", saveTensor(out, results.outputs[0].output)));
+  if (!out.empty() && ran.hasOutput) {
+    MATLENS_CHECK(inField("out", saveTensor(out, results.outputs[0].output)));
+  }
   if (!save.empty()) MATLENS_CHECK(inField("save", writeFile(save, dump(answer.json))));
   return {};
 }
@@ -54,15 +76,16 @@ Result<void> execute(const Arguments& arguments, Answer& answer) {
 }  // namespace
 
 Command runCommand() {
-  return {
-      .name = "run",
-      .help = "Compute, time and verify the product",
-      .takes = Takes::Problem,
-      .options = {{"out", "FILE",
-                   "Write the first back end's output to a .npy, .npz, .safetensors or .csv file"},
-                  {"save", "FILE", "Write the results to a .matlens file, which the window opens"}},
-      .execute = execute,
-      .takesRunOptions = true};
+  return {.name = "run",
+          .help = "Compute, time and verify the product",
+          .takes = Takes::Problem,
+          .options = withKernelOptions(
+              {{"out", "FILE",
+                "Write the kernel's or the first back end's output to a .npy, .npz, .safetensors "
+                "or .csv file"},
+               {"save", "FILE", "Write the results to a .matlens file, which the window opens"}}),
+          .execute = execute,
+          .takesRunOptions = true};
 }
 
 }  // namespace matlens

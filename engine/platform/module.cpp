@@ -7,16 +7,18 @@
 namespace matlens {
 namespace {
 
-std::filesystem::path pathOf(const std::string& module) {
-  static const std::filesystem::path folder = [] {
+std::string pathOf(const std::string& module) { return moduleFolder() + "/" + module + ".so"; }
+
+}  // namespace
+
+std::string moduleFolder() {
+  static const std::string folder = [] {
     Dl_info library{};
     dladdr(&folder, &library);
     return std::filesystem::absolute(library.dli_fname).parent_path() / "matlens";
   }();
-  return folder / (module + ".so");
+  return folder;
 }
-
-}  // namespace
 
 bool hasModule(const std::string& name) { return std::filesystem::exists(pathOf(name)); }
 

@@ -16,6 +16,9 @@ Result<const void*> loadModule(const std::string& name);
 
 bool hasModule(const std::string& name);
 
+/// Where the modules and the kernel hosts are: `matlens/` beside the engine library.
+std::string moduleFolder();
+
 /// Whether a library of the system, such as a driver, loads.
 bool canLoadLibrary(const char* name);
 

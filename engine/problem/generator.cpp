@@ -1,7 +1,9 @@
 #include "engine/problem/generator.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 namespace matlens {
@@ -41,6 +43,14 @@ double normal(std::uint64_t bits) {
   }
 }
 
+/// Rare enough that most sums of `length` terms stay finite, and so still show where NaN leaks.
+double special(std::uint64_t bits, Index length) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  constexpr std::array values{std::numeric_limits<double>::quiet_NaN(), infinity, -infinity};
+  const std::uint64_t draw = mix(bits) % (12 * static_cast<std::uint64_t>(length + 1));
+  return draw < values.size() ? values[draw] : normal(bits);
+}
+
 }  // namespace
 
 Generator::Generator(const Problem& problem, Role role)
@@ -54,6 +64,7 @@ Generator::Generator(const Problem& problem, Role role)
 
 double Generator::random(std::uint64_t position) const {
   const std::uint64_t bits = mix(stream_ + position * goldenRatio);
+  if (fill_ == Fill::Special) return special(bits, std::max(rows_, columns_));
   if (fill_ == Fill::Normal) return normal(bits);
   return fill_ == Fill::Uniform ? uniform(bits) : static_cast<double>(bits % 7) - 3;
 }

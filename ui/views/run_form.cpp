@@ -30,7 +30,8 @@ RunForm::RunForm(std::span<const Backend> backends, RunOptions options)
       verify_(new QCheckBox(tr("Verify every element"))),
       gpu_(makeCount(tr("GPU number"), {}, maxGpuNumber, initial_.gpu.device)),
       gpuMath_(new QComboBox),
-      coldCache_(new QCheckBox(tr("Empty its cache before each call"))) {
+      coldCache_(new QCheckBox(tr("Empty its cache before each call"))),
+      runsKernel_(new QCheckBox) {
   auto* grid = makeLayout<QGridLayout>(this, {}, 0);
   addLabelled(*grid, 0, 0, 1, tr("Threads"), threads_);
   addLabelled(*grid, 0, 1, 1, tr("Samples"), repeats_);
@@ -43,6 +44,10 @@ RunForm::RunForm(std::span<const Backend> backends, RunOptions options)
                     0);
     boxes->addWidget(box);
   }
+  runsKernel_->setObjectName("runsKernel");
+  runsKernel_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  runsKernel_->hide();
+  boxes->addWidget(runsKernel_);
   verify_->setChecked(initial_.verify);
   boxes->addWidget(verify_);
   addLabelled(*grid, 2, 0, 2, tr("Back ends"), backends_.front(), boxes);
@@ -58,6 +63,18 @@ RunForm::RunForm(std::span<const Backend> backends, RunOptions options)
   addLabelled(*grid, 4, 1, 1, tr("GPU arithmetic"), gpuMath_);
   grid->setRowMinimumHeight(6, 6);
   grid->addWidget(coldCache_, 7, 0, 1, 2);
+}
+
+std::optional<KernelChoice> RunForm::kernel() const {
+  return runsKernel_->isChecked() ? std::optional(kernel_) : std::nullopt;
+}
+
+void RunForm::setKernel(const KernelChoice& kernel) {
+  kernel_ = kernel;
+  runsKernel_->setText(qt(kernel.title()).replace("&", "&&"));
+  runsKernel_->setToolTip("<p>" + qt(kernel.arguments()).toHtmlEscaped() + "</p>");
+  runsKernel_->setChecked(true);
+  runsKernel_->show();
 }
 
 RunOptions RunForm::options() const {

@@ -3,6 +3,7 @@
 #include <QWidget>
 
 #include "engine/backends/backend.h"
+#include "engine/sweep/kernel_choice.h"
 
 class QCheckBox;
 class QComboBox;
@@ -18,9 +19,15 @@ class RunForm : public QWidget {
   RunForm(std::span<const Backend> backends, RunOptions options);
 
   RunOptions options() const;
+  /// The foreign kernel that runs beside the back ends, if one is ticked.
+  std::optional<KernelChoice> kernel() const;
+  /// Adds it to the back ends, ticked. Only a click of the user's may lead here.
+  void setKernel(const KernelChoice& kernel);
 
  signals:
   void gpuMathChanged();
+  /// Asks the window to run the problem, and to turn to the tab of this name.
+  void runRequested(const QString& view);
 
  private:
   RunOptions initial_;
@@ -30,7 +37,9 @@ class RunForm : public QWidget {
   QSpinBox* gpu_;
   QComboBox* gpuMath_;
   QCheckBox* coldCache_;
+  QCheckBox* runsKernel_;
   std::vector<QCheckBox*> backends_;
+  KernelChoice kernel_;
 };
 
 }  // namespace matlens

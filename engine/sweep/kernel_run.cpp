@@ -1,0 +1,72 @@
+#include "engine/sweep/kernel_run.h"
+
+#include "engine/core/text.h"
+#include "engine/sweep/examination.h"
+
+namespace matlens {
+namespace {
+
+constexpr Arithmetic foreign{.foreign = true};
+
+Examination::Task forwardTask(const Job& job, Layout layout) {
+  const auto judge = [&job](const std::vector<Tensor>& outputs) -> Result<Grade> {
+    const Candidate candidate{outputs[0], foreign};
+    MATLENS_TRY(const auto verdicts, verify(Reference(job.problem, job.operands), {&candidate, 1},
+                                            job.options.threads, *job.progress));
+    return verdicts[0].grade;
+  };
+  return {.layout = layout, .outputs = {job.out}, .judge = judge};
+}
+
+class KernelExecution : public Execution {
+ public:
+  KernelExecution(KernelHost& host, const Job& job, Layout layout, Observations& seen)
+      : examination_(host, job, forwardTask(job, layout)), seen_(seen) {}
+
+  Result<double> time(Index calls) override { return examination_.time(calls); }
+
+  Result<RunNotes> finish() override {
+    MATLENS_TRY(seen_, examination_.finish());
+    return RunNotes{.route = "Called and timed in a process of its own.", .arithmetic = foreign};
+  }
+
+ private:
+  Examination examination_;
+  Observations& seen_;
+};
+
+}  // namespace
+
+Result<KernelResults> runWithKernel(const ProblemText& text, const RunOptions& options,
+                                    const KernelChoice& kernel, Progress& progress,
+                                    std::span<const Backend> backends) {
+  KernelHost host(kernel, options.threads);
+  return runWithKernel(text, options, host, kernel.layout, progress, backends);
+}
+
+Result<KernelResults> runWithKernel(const ProblemText& text, const RunOptions& options,
+                                    KernelHost& host, Layout layout, Progress& progress,
+                                    std::span<const Backend> backends) {
+  progress.begin("Loading " + host.choice().title());
+  MATLENS_CHECK(host.start(progress));
+  Observations seen;
+  std::vector<Backend> all(backends.begin(), backends.end());
+  const KernelChoice kernel = host.choice().with(layout);
+  all.push_back({std::string(kernelBackend), kernel.title(),
+                 [&](const RunOptions&) -> Result<std::string> { return host.abilities().device; },
+                 [&](const Job& job) -> Result<std::unique_ptr<Execution>> {
+                   return std::make_unique<KernelExecution>(host, job, layout, seen);
+                 }});
+  MATLENS_TRY(Results results, runProblem(text, options, progress, all));
+
+  Report& report = results.report;
+  const auto run = std::ranges::find(report.runs, kernelBackend, &Run::backend);
+  if (run == report.runs.end()) return KernelResults{std::move(results)};
+  const std::string option = fmt::format("--backend {}", kernelBackend);
+  report.command.replace(report.command.rfind(option), option.size(), kernel.arguments());
+  if (!seen.timed) run->timing = {};
+  if (seen.finding) run->verdict = seen.amend(run->verdict.value_or(Verdict()));
+  return KernelResults{std::move(results), seen.printed, seen.hasOutput};
+}
+
+}  // namespace matlens

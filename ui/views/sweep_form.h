@@ -1,0 +1,46 @@
+#pragma once
+
+#include <QWidget>
+#include <map>
+
+#include "engine/sweep/sweep_request.h"
+
+class QCheckBox;
+class QComboBox;
+class QLineEdit;
+
+namespace matlens {
+
+/// What a sweep tests, and on which cases.
+class SweepForm : public QWidget {
+  Q_OBJECT
+
+ public:
+  SweepForm();
+
+  /// Marks the field at fault, if there is one. `options` gives the threads and the GPU.
+  Result<SweepRequest> request(RunOptions options);
+  bool testsKernel() const;
+  void chooseKernel(const QString& name);
+  void chooseBackend(const QString& name);
+
+ signals:
+  void subjectChanged();
+  /// Enter was pressed in a field.
+  void submitted();
+
+ private:
+  QLineEdit* makeField(const std::string& name, const QString& placeholder);
+  QLayout* makeKernelRow();
+  std::string valueOf(const std::string& name) const;
+  void showSubject();
+
+  QComboBox* subject_;
+  QComboBox* dialect_;
+  QComboBox* arithmetic_;
+  QWidget* kernelFields_;
+  std::map<std::string, QLineEdit*> fields_;  ///< By Error::field.
+  std::vector<QCheckBox*> types_, features_;
+};
+
+}  // namespace matlens

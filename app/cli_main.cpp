@@ -8,7 +8,7 @@
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   using namespace matlens;
   const std::array commands{shapeCommand(), runCommand(),     checkCommand(), gradCommand(),
-                            sweepCommand(), explainCommand(), codeCommand(),  callsCommand(),
+                            sweepCommand(), precisionCommand(), explainCommand(), codeCommand(),  callsCommand(),
                             modelCommand(), backendsCommand()};
   const Result<Arguments> arguments = parseCommandLine(argc, argv, commands);
   if (arguments && !arguments->notice.empty()) {

@@ -21,8 +21,9 @@ target_link_libraries(matlens_engine
 # Generated data and the reference must round as written, on every machine.
 target_compile_options(matlens_engine PRIVATE -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
 target_link_options(matlens_engine PRIVATE LINKER:-Bsymbolic-functions)
-set_source_files_properties(verify/wide_sums.cpp verify/error_pool.cpp core/tensor.cpp
+set_source_files_properties(verify/wide_sums.cpp verify/double_double.cpp verify/error_pool.cpp core/tensor.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_property(SOURCE verify/wide_sums.cpp APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=fast)
 
 # A module exports its entry point alone, so no inline function built with its flags can stand in
 # for the same function in baseline code.

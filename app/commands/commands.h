@@ -21,6 +21,7 @@ Command codeCommand();
 Command explainCommand();
 Command gradCommand();
 Command modelCommand();
+Command precisionCommand();
 Command runCommand();
 Command shapeCommand();
 Command sweepCommand();

@@ -124,7 +124,8 @@ void addFactors(const Problem& problem, std::vector<Fault>& faults) {
   const auto add = [&](const char* id, const std::string& text, Value beta, bool common) {
     faults.emplace_back(named(id, text, text, common)).beta = beta;
   };
-  if (problem.beta == 0.0) {
+  faults.push_back({.id = "unwritten", .title = "Out still holds C", .message = "The output still holds C, as if nothing was written.", .alpha = 0, .beta = 1});
+if (problem.beta == 0.0) {
     add("stale-output", "C is read although beta is 0, so that its NaN and infinity spread", 0,
         false);
     add("stale-output", "C is added although beta is 0", 1, true);
@@ -170,7 +171,8 @@ Fault summingOnly(Index first, Index end, Index depth) {
       .terms = {{first, end}}};
 }
 
-std::vector<Fault> faultsOf(const Problem& problem) {
+std::vector<Fault> faultsOf(const Problem& asked) {
+ const Problem problem = asNumpy(asked);
   const Geometry geometry(problem);
   std::vector<Fault> faults;
   if (elementCount(geometry.shape) == 0) return faults;

@@ -7,7 +7,7 @@ namespace matlens {
 FaultyProduct::FaultyProduct(const Problem& problem) : FaultyProduct(problem, {}) {}
 
 FaultyProduct::FaultyProduct(const Problem& problem, Operands operands)
-    : problem_(problem), geometry_(problem), operands_(std::move(operands)) {}
+    : problem_(asNumpy(problem)), geometry_(problem_), operands_(std::move(operands)) {}
 
 Value FaultyProduct::read(Role role, Index index) const {
   const Tensor& tensor = role == Role::A   ? operands_.a

@@ -25,7 +25,9 @@ void addVerdict(const Verdict& verdict, const Shape& shape, Json& json) {
   for (const auto& [id, message] : verdict.diagnoses) {
     json["diagnoses"].push_back({{"id", id}, {"message", message}});
   }
-  Json& errors = json["errors"] = {{"elements", verdict.elements},
+  json["blind_spots"] = verdict.blindSpots;
+ json["region"] = verdict.region;
+ Json& errors = json["errors"] = {{"elements", verdict.elements},
                                    {"beyond", verdict.beyond},
                                    {"overflowed", verdict.overflowed}};
   for (const auto& [name, member] : measures) {
@@ -43,7 +45,9 @@ Result<Verdict> readVerdict(const Json& json, const Shape& shape) {
   for (const Json& diagnosis : json.at("diagnoses")) {
     verdict.diagnoses.push_back({diagnosis.at("id"), diagnosis.at("message")});
   }
-  const Json& errors = json.at("errors");
+  verdict.blindSpots = json.value("blind_spots", std::vector<std::string>());
+ verdict.region = json.value("region", Box());
+ const Json& errors = json.at("errors");
   verdict.elements = errors.at("elements");
   verdict.beyond = errors.at("beyond");
   verdict.overflowed = errors.at("overflowed");
@@ -111,6 +115,8 @@ Json toJson(const Error& error) {
           {"field", error.field.empty() ? Json() : Json(error.field)},
           {"fixes", error.fixes}};
 }
+
+Json toJson(const Verdict& verdict, const Shape& shape) { Json json; addVerdict(verdict, shape, json); return json; }
 
 Json toJson(const ProblemText& text) {
   Json json = Json::object();

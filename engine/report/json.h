@@ -12,6 +12,7 @@ using Json = nlohmann::ordered_json;
 Json toJson(const Error& error);
 Json toJson(const ProblemText& text);
 Json toJson(const Report& report);
+Json toJson(const Verdict& verdict, const Shape& shape);
 
 /// These throw Json::exception on a missing or mistyped field.
 ProblemText problemFromJson(const Json& json);

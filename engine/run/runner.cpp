@@ -64,20 +64,46 @@ Result<void> runBackend(const Choice& choice, Job job, Results& results) {
   return {};
 }
 
+/// Digits are read at full width: they do not say what type they were.
+DType typeToLoad(const TensorFile& file) {
+  const DType stored = file.dtype.value_or(DType::F64);
+  return file.encoding == Encoding::Text ? promote(stored, DType::F64) : stored;
+}
+
+Result<void> addCheckedFile(const TensorFile& file, const Shape& shape, Progress& progress, Results& results) {
+  progress.begin("Reading the output to check");
+  MATLENS_TRY(Tensor output, loadTensor(file, typeToLoad(file), progress));
+  // A table has only rows and columns, so it stands for any Out with those rows.
+  const bool isTable = file.encoding == Encoding::Text && file.shape.size() <= 2;
+  if (isTable && output.size() == elementCount(shape) && (shape.size() < 2 || (!file.shape.empty() && file.shape.back() == shape.back()))) {
+    MATLENS_TRY(output, inShape(output, shape));
+  }
+  results.report.runs.push_back({"file", file.label(), "another kernel", "Read from " + file.label() + "."});
+  results.outputs.push_back({output, {.foreign = true, .fromFile = true}});
+  return {};
+}
+
 Result<void> verifyRuns(const Job& job, Results& results) {
-  Reference reference(job.problem, job.operands);
+  const Reference reference(job.problem, job.operands);
   if (job.options.keepErrorMaps) results.maps.emplace();
   MATLENS_TRY(auto verdicts, verify(reference, results.outputs, job.options.threads, *job.progress,
                                     results.maps ? &*results.maps : nullptr));
   for (size_t i = 0; i < verdicts.size(); ++i)
     results.report.runs[i].verdict = std::move(verdicts[i]);
-  if (results.maps) results.inspector.emplace(std::move(reference));
+  for (size_t i = 0; results.maps && i < verdicts.size(); ++i) {
+ Tensor& output = results.outputs[i].output;
+ MATLENS_TRY(output, inShape(output, reference.shape()));
+}
   return {};
 }
 
 std::string commandFor(const Report& report, const RunOptions& options) {
-  std::string line = "matlens-cli run " + toArguments(report.text);
-  for (const Run& run : report.runs) line += " --backend " + run.backend;
+  if (ProblemText text = report.text; report.runs.front().backend == "file") {
+ const std::string checked = std::exchange(text.check, "");
+ return fmt::format("matlens-cli check {} {}", toArguments(text), shellQuoted(checked));
+}
+std::string line = "matlens-cli run " + toArguments(report.text);
+  for (const Run& run : report.runs) { if (run.backend != "file") line += " --backend " + run.backend; }
   line += fmt::format(" --threads {}", options.threads);
   if (options.repeats > 0) line += fmt::format(" --repeat {}", options.repeats);
   if (!options.verify) line += " --no-verify";
@@ -99,28 +125,31 @@ Result<void> checkMemory(const Problem& problem, const Plan& plan, Index outputs
   const double out = bytesOf(plan.shape);
   const double maps =
       errorMaps ? ErrorMaps::bytes(problem.dtype, elementCount(plan.shape), outputs) : 0;
-  const double needed = plan.bytes + out * static_cast<double>(outputs - 1) + maps + workingBytes;
+  const auto& file = problem.checked;
+const double checked = file ? static_cast<double>(elementCount(file->shape) * traits(typeToLoad(*file)).bytes) : 0;
+// Declared narrow inputs are judged on rounded copies.
+const double copies = problem.intended != Intended::Full ? plan.bytes - out : 0;
+const double needed = plan.bytes + out * static_cast<double>(outputs - 1) + checked + copies + maps + workingBytes;
   if (needed <= available) return {};
 
   std::vector<std::string> parts{"A " + formatBytes(bytesOf(problem.a.shape)),
                                  "B " + formatBytes(bytesOf(problem.b.shape))};
   if (problem.readsAddend()) parts.push_back("C " + formatBytes(bytesOf(problem.addend->shape)));
-  parts.push_back("Out " + formatBytes(out) +
+  if (file) parts.push_back("the output to check " + formatBytes(checked));
+if (outputs > 0) parts.push_back("Out " + formatBytes(out) +
                   (outputs > 1 ? fmt::format(" for each of {} back ends", outputs) : ""));
   if (errorMaps) parts.push_back("the reference " + formatBytes(maps));
   return fail(ErrorCode::Limit, "This run needs {} of memory ({}), but {} is available.",
               formatBytes(needed), fmt::join(parts, ", "), formatBytes(available));
 }
 
-Result<Results> runProblem(const ProblemText& text, RunOptions options, Progress& progress,
-                           std::span<const Backend> backends) {
-  if (options.threads == 0) options.threads = defaultThreads();
-  Job job{.options = options, .progress = &progress};
-  MATLENS_TRY(job.problem, parseProblem(text));
-  MATLENS_TRY(job.plan, infer(job.problem).plan);
+Result<Results> runJob(Job job, std::span<const Backend> backends) {
+  if (job.options.threads == 0) job.options.threads = defaultThreads();
+  const RunOptions& options = job.options;
+  Progress& progress = *job.progress;
 
   Results results;
-  Report& report = results.report = {.text = withAbsolutePaths(text),
+  Report& report = results.report = {
                                      .shapeA = job.problem.a.shape,
                                      .shapeB = job.problem.b.shape,
                                      .shapeAddend = job.problem.addend.value_or(Operand()).shape,
@@ -131,8 +160,8 @@ Result<Results> runProblem(const ProblemText& text, RunOptions options, Progress
                                      .processor = processorName(),
                                      .threads = options.threads};
   MATLENS_TRY(const auto chosen, inField("backend", chooseBackends(options, backends, report)));
-  if (!chosen.empty()) {
-    MATLENS_CHECK(checkMemory(job.problem, job.plan, std::ssize(chosen),
+  const std::optional<TensorFile>& toCheck = job.problem.checked;
+if ((!chosen.empty() || toCheck) && job.operands.a.data() == nullptr) { MATLENS_CHECK(checkMemory(job.problem, job.plan, std::ssize(chosen),
                               options.verify && options.keepErrorMaps, availableMemory()));
     MATLENS_TRY(job.operands, loadOperands(job.problem, options.threads, progress));
   }
@@ -142,12 +171,23 @@ Result<Results> runProblem(const ProblemText& text, RunOptions options, Progress
     if (choice.required || ran.error().code != ErrorCode::Unavailable) return Failure(ran.error());
     report.skipped.push_back({choice.backend->name, choice.backend->title, ran.error().message});
   }
-  if (report.runs.empty()) {
+  if (toCheck) MATLENS_CHECK(inField("check", addCheckedFile(*toCheck, job.plan.shape, progress, results)));
+ if (report.runs.empty()) {
     return fail(ErrorCode::Unavailable, "No back end can run. {}",
                 report.skipped.empty() ? "Choose at least one." : report.skipped[0].reason);
   }
-  if (options.verify) MATLENS_CHECK(verifyRuns(job, results));
-  report.command = commandFor(report, options);
+  if (options.verify || toCheck) MATLENS_CHECK(verifyRuns(job, results));
+  return results;
+}
+
+Result<Results> runProblem(const ProblemText& text, RunOptions options, Progress& progress, std::span<const Backend> backends) {
+  Job job{.options = options, .progress = &progress};
+  MATLENS_TRY(job.problem, parseProblem(text));
+  MATLENS_TRY(job.plan, infer(job.problem).plan);
+  MATLENS_TRY(Results results, runJob(std::move(job), backends));
+  options.threads = results.report.threads;
+  results.report.text = withAbsolutePaths(text);
+  results.report.command = commandFor(results.report, options);
   return results;
 }
 

@@ -11,14 +11,19 @@ struct Results {
   std::vector<Candidate> outputs;  ///< One for each of Report::runs.
   /// With RunOptions::keepErrorMaps, if the run was verified.
   std::optional<ErrorMaps> maps;
-  std::optional<Inspector> inspector;
+  
 };
 
 /// Refuses a run that would not fit in `available` bytes, naming the sizes.
 Result<void> checkMemory(const Problem& problem, const Plan& plan, Index outputs, bool errorMaps,
                          double available);
 
+/// Runs, times and verifies a planned job, and loads its operands unless it has them. The report
+/// lacks the problem's text and the command.
+Result<Results> runJob(Job job, std::span<const Backend> backends = builtInBackends());
+
 /// The whole job: reads the problem, runs and times each back end, and verifies every output.
+/// An output to check comes last among the runs, as the back end "file", without timings.
 Result<Results> runProblem(const ProblemText& text, RunOptions options, Progress& progress,
                            std::span<const Backend> backends = builtInBackends());
 

@@ -2,18 +2,24 @@
 
 #include <optional>
 
-#include "engine/verify/rule.h"
+#include "engine/verify/formats.h"
+#include "engine/verify/samples.h"
 #include "engine/verify/verdict.h"
 
+// Whether an output is what a lower precision gives. The first sample is the worst element.
 namespace matlens {
 
-/// Tests on a sample of elements, the worst among them, whether the output is what a lower
-/// precision gives: inputs rounded to TF32, f16 or bf16, or sums kept in 16 bits.
-///
-/// If every element is within its allowance, it answers only when rounded inputs explain the errors
-/// far better than chance, because a long same-sign sum can hide TF32 inside its allowance.
-std::optional<Diagnosis> findNarrowArithmetic(const Reference& reference, const Rule& rule,
-                                              const Tensor& output, const Verdict& verdict,
-                                              const Progress& progress);
+/// A simulation of narrow inputs or 16-bit sums that gives the very values of the output.
+std::optional<Diagnosis> matchNarrowArithmetic(const Rule& rule, const Samples& samples, const Progress& progress);
+
+/// 16-bit sums in some other order: only the size of the errors can be compared.
+std::optional<Diagnosis> resembleNarrowSums(const Rule& rule, const Samples& samples, const Progress& progress);
+
+/// For an output within its allowance, where a long same-sign sum can hide TF32: rounded inputs
+/// that explain the errors far better than chance.
+std::optional<Diagnosis> findHiddenNarrowInputs(const Rule& rule, const Samples& samples, const Progress& progress);
+
+/// Whether the errors are no larger, on the whole, than those of summing in this format in order.
+bool noWorseThanSumsIn(const Format& format, const Rule& rule, const Samples& samples, const Progress& progress);
 
 }  // namespace matlens

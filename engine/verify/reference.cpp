@@ -21,9 +21,9 @@ struct Reference::Scratch {
 };
 
 Reference::Reference(const Problem& problem, Operands operands)
-    : problem_(problem),
+    : problem_(asNumpy(problem)),
       operands_(std::move(operands)),
-      geometry_(problem),
+      geometry_(problem_),
       parts_(traits(problem.dtype).parts) {}
 
 Index Reference::tileCount() const {
@@ -72,7 +72,7 @@ void Reference::scale(Index element, Expected& expected) const {
   };
   Wide value = times(problem_.alpha, Wide(expected.value) + Wide(expected.remainder));
   if (problem_.readsAddend()) {
-    const Index index = broadcastIndex(element, geometry_.shape, operands_.addend.shape());
+    const Index index = broadcastIndex(element, geometry_.shape, problem_.addend->shape);
     const Wide addend = times(problem_.beta, Wide(operands_.addend.at(index)));
     expected.addend = Value(addend);
     value += addend;

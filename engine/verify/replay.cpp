@@ -67,11 +67,11 @@ double replay(const Reference& reference, Index element, Index part, const Progr
 
 }  // namespace
 
-double replayedAllowance(const Reference& reference, Index element, const Progress& progress) {
+double replayedAllowance(const Reference& reference, Index element, DType sums, const Progress& progress) {
   const DType type = reference.problem().dtype;
   double allowance = 0;
   for (Index part = 0; part < traits(type).parts; ++part) {
-    allowance += isDoublePrecision(type) ? replay<double>(reference, element, part, progress)
+    allowance += isDoublePrecision(sums) ? replay<double>(reference, element, part, progress)
                                          : replay<float>(reference, element, part, progress);
   }
   return allowance;

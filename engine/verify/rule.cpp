@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "engine/verify/replay.h"
+#include "engine/verify/formats.h"
 
 namespace matlens {
 namespace {
@@ -13,47 +14,27 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr Assessment mismatch{infinity, 0, infinity};
 
 bool isFinite(Value value) { return std::isfinite(value.real()) && std::isfinite(value.imag()); }
-bool isWhole(double value) { return value == std::trunc(value); }
-
-bool isWhole(const Tensor& tensor) {
-  constexpr Index chunk = 256;
-  std::array<double, 2 * chunk> parts{};
-  for (Index first = 0; first < tensor.size(); first += chunk) {
-    tensor.read(first, 1, std::min(chunk, tensor.size() - first), parts.data());
-    if (!std::ranges::all_of(parts, [](double part) { return isWhole(part); })) return false;
-  }
-  return true;
-}
 
 /// Σ|a·b| can overflow where the sum does not, and an infinite allowance would pass anything.
 double finite(double value) { return std::min(value, std::numeric_limits<double>::max()); }
 
 }  // namespace
 
-bool hasIntegerData(const Reference& reference) {
-  const Problem& problem = reference.problem();
-  const Value beta = problem.readsAddend() ? problem.beta : 0;
-  const auto& [a, b, addend] = reference.operands();
-  return isWhole(problem.alpha.real()) && isWhole(problem.alpha.imag()) && isWhole(beta.real()) &&
-         isWhole(beta.imag()) && isWhole(a) && isWhole(b) && isWhole(addend);
-}
-
-Rule::Rule(const Reference& reference, bool integerData, DType outputType, Arithmetic arithmetic)
-    : reference_(reference),
-      integerData_(integerData),
-      outputType_(outputType),
-      output_(traits(outputType).precision),
-      complex_(isComplex(reference.problem().dtype)),
-      alpha_(std::abs(reference.problem().alpha.real()) +
-             std::abs(reference.problem().alpha.imag())),
-      terms_(static_cast<double>(reference.termCount())) {
-  const Precision& sums = traits(traits(reference.problem().dtype).accumulator).precision;
+Rule::Rule(Reference reference, const Premises& premises)
+    : reference_(std::move(reference)),
+      premises_(premises),
+      output_(traits(premises.stored).precision),
+      complex_(isComplex(reference_.problem().dtype)),
+      alpha_(std::abs(reference_.problem().alpha.real()) + std::abs(reference_.problem().alpha.imag())),
+      terms_(static_cast<double>(reference_.termCount())) {
+  const Precision& sums = traits(premises.sums).precision;
+  const bool truncates = premises.arithmetic.truncates && traits(premises.sums).bytes > 2;
   largestSum_ = sums.largest();
-  roundoff_ = sums.unitRoundoff() * (arithmetic.truncates ? 4 : 1);
+  roundoff_ = sums.unitRoundoff() * (truncates ? 4 : 1);
   exactLimit_ = 1 / roundoff_;
-  perPeak_ =
-      4 * roundoff_ * std::sqrt(terms_) + (arithmetic.truncates ? terms_ * sums.unitRoundoff() : 0);
-  underflow_ = terms_ * std::max(alpha_, 1.0) * sums.ulp(0);
+  perPeak_ = 4 * roundoff_ * std::sqrt(terms_) + (truncates ? terms_ * sums.unitRoundoff() : 0);
+  const bool flushes = premises.arithmetic.flushes && traits(premises.sums).bytes > 2;
+  underflow_ = terms_ * std::max(alpha_, 1.0) * (flushes ? std::ldexp(2.0, sums.minExponent) : sums.ulp(0));
 }
 
 double Rule::magnitude(const Expected& expected) const {
@@ -61,10 +42,11 @@ double Rule::magnitude(const Expected& expected) const {
 }
 
 /// Adds the roundings outside the running sum, and keeps within the bound that holds for any order.
-double Rule::bounded(const Expected& expected, double sumError) const {
+double Rule::bounded(const Expected& expected, double ofSum) const {
   const double unit = roundoff_ * magnitude(expected);
-  const double likely = alpha_ * sumError + perPeak_ * sizeOf(expected.addend) + 4 * unit;
-  return std::min(likely, (terms_ + 4) * unit) + underflow_ +
+  const double likely = alpha_ * ofSum + perPeak_ * sizeOf(expected.addend) + 4 * unit;
+  const double printed = premises_.printedInputs + (premises_.printedOutput.isExact() ? 0 : premises_.printedOutput.errorAt(expected.value));
+ return std::min(likely, (terms_ + 4) * unit) + underflow_ + printed +
          outputUlp(expected) * (complex_ ? 2 : 1);
 }
 
@@ -73,7 +55,12 @@ double Rule::allowance(const Expected& expected) const {
 }
 
 bool Rule::isExact(const Expected& expected) const {
-  return integerData_ && std::max(expected.magnitude, magnitude(expected)) < exactLimit_;
+  return premises_.integerData && std::max(expected.magnitude, magnitude(expected)) < exactLimit_;
+}
+
+bool Rule::isStoredFormOf(Value exact, Value output) const {
+  const auto as = [&](Rounding rounding) { return Format{"", output_, rounding}.apply(exact); };
+  return output == as(Rounding::Even) || (premises_.arithmetic.truncates && output == as(Rounding::Truncate));
 }
 
 Assessment Rule::assessNonFinite(const Expected& expected, Value output) const {
@@ -102,9 +89,21 @@ Assessment Rule::assess(const Expected& expected, Value output) const {
   double allowed = allowance(expected);
   if (isExact(expected)) {
     allowed =
-        error == 0 || output == roundTo(outputType_, expected.value) ? outputUlp(expected) : 0;
+        error == 0 || isStoredFormOf(expected.value, output) ? outputUlp(expected) : 0;
   }
   return {error, allowed, error / allowed};
+}
+
+Assessment Rule::assessFlushed(Index element, Expected expected, Value output, const Progress& progress) const {
+  const auto flushed = [&](Value value) { return sizeOf(value) < std::ldexp(1.0, output_.minExponent) ? Value() : value; };
+  const Value whole = expected.value;
+  const Value lost = flushError(reference_, element, progress);
+  Assessment best = mismatch;
+  for (const Value value : {flushed(whole), whole + lost, flushed(whole + lost)}) {
+    expected.value = value;
+    best = std::min(best, assess(expected, output), [](const Assessment& x, const Assessment& y) { return x.share < y.share; });
+  }
+  return best;
 }
 
 Assessment Rule::reconsider(Index element, const Expected& expected, Value output,
@@ -113,13 +112,25 @@ Assessment Rule::reconsider(Index element, const Expected& expected, Value outpu
   if (!isFinite(expected.value)) {
     if (referenceOverflowed(reference_, element, expected, output, progress))
       return {.overflow = true};
-  } else if (!isExact(expected) && assessment.error <= bounded(expected, finite(infinity))) {
-    const double replayed =
-        bounded(expected, finite(replayedAllowance(reference_, element, progress)));
-    assessment.allowance = std::max(assessment.allowance, replayed);
+  return assessment;
+  }
+  if (isExact(expected)) return assessment;
+  if (assessment.error <= bounded(expected, finite(infinity))) {
+    // 16-bit sums stall once their terms are too small to count.
+const double allowed = traits(premises_.sums).bytes == 2
+ ? assessment.allowance + sizeOf(sumError(reference_, element, formatOf(premises_.sums), 1, progress))
+ : bounded(expected, finite(replayedAllowance(reference_, element, premises_.sums, progress)));
+assessment.allowance = std::max(assessment.allowance, finite(allowed));
     assessment.share = assessment.error / assessment.allowance;
   }
-  return assessment;
+  if (assessment.share <= 1 || !premises_.arithmetic.flushes) return assessment;
+  const Assessment flushed = assessFlushed(element, expected, output, progress);
+  return flushed.share <= 1 ? flushed : assessment;
+}
+
+Assessment Rule::judge(Index element, const Expected& expected, Value output, const Progress& progress) const {
+  const Assessment quick = assess(expected, output);
+  return quick.share > 1 ? reconsider(element, expected, output, progress) : quick;
 }
 
 }  // namespace matlens

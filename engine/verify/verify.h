@@ -7,7 +7,7 @@
 
 namespace matlens {
 
-/// An output to be judged. It has the shape of Out.
+/// An output to be judged, of any type. One whose shape is not that of Out fails.
 struct Candidate {
   Tensor output;
   Arithmetic arithmetic;
@@ -15,8 +15,9 @@ struct Candidate {
 
 /// What drawing the errors needs, beyond the outputs.
 struct ErrorMaps {
-  Tensor reference;  ///< Rounded to the type of the sums; `Inspector` gives it in full.
+  Tensor reference;  ///< Rounded to the type of the sums; `inspect` gives it in full.
   std::vector<std::shared_ptr<std::byte>> levels;  ///< Per candidate, an ErrorLevel per element.
+  std::vector<Rule> rules;                         ///< What each candidate was judged by.
 
   static double bytes(DType type, Index elements, Index candidates);
   const ErrorLevel* levelsOf(size_t candidate) const {
@@ -24,11 +25,14 @@ struct ErrorMaps {
   }
 };
 
-/// Judges every element of every candidate, in one pass that never stores the wide reference.
-/// Fills `maps` if it is given.
+/// Judges every element of every candidate, without ever storing the wide reference, and names the
+/// faults. Fills `maps` if it is given.
 Result<std::vector<Verdict>> verify(const Reference& reference,
                                     std::span<const Candidate> candidates, int threads,
                                     Progress& progress, ErrorMaps* maps = nullptr);
+
+/// The same elements in another shape, or NaN if their number differs.
+Result<Tensor> inShape(const Tensor& output, const Shape& shape);
 
 struct Inspection {
   Value output;
@@ -38,16 +42,7 @@ struct Inspection {
   Assessment assessment;
 };
 
-/// Works out one element in full, on demand.
-class Inspector {
- public:
-  explicit Inspector(Reference reference);
-
-  Inspection inspect(const Candidate& candidate, Index element) const;
-
- private:
-  Reference reference_;
-  bool integerData_;
-};
+/// Works out one element in full.
+Inspection inspect(const Rule& rule, const Tensor& output, Index element);
 
 }  // namespace matlens

@@ -3,55 +3,42 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/platform/processor.h"
+#include "engine/verify/double_double.h"
 
+// Products of narrower numbers are exact in float64, so this file may fuse them into their sums.
 namespace matlens {
 namespace {
 
-template <bool DoubleDouble, bool WithMagnitudes>
-[[gnu::always_inline]] inline void addRow(double a, const double* __restrict b, Index columns,
-                                          double* __restrict high, double* __restrict low,
-                                          double* __restrict magnitude, double* __restrict peak) {
+/// Adds `Terms` terms to each sum of one row, so that each sum is loaded and stored once for them.
+template <int Terms, bool WithMagnitudes>
+[[gnu::always_inline]] inline void addTerms(const double* __restrict a, const double* __restrict b, Index columns,
+                                            double* __restrict high, double* __restrict magnitude, double* __restrict peak) {
   for (Index j = 0; j < columns; ++j) {
-    const double term = a * b[j];
-    const double sum = high[j] + term;
-    if constexpr (DoubleDouble) {
-      // What the product and the sum each lost, both exactly.
-      const double kept = sum - high[j];
-      low[j] += std::fma(a, b[j], -term) + ((high[j] - (sum - kept)) + (term - kept));
+    for (int k = 0; k < Terms; ++k) {
+      high[j] += a[k] * b[k * columns + j];
+      if constexpr (WithMagnitudes) {
+        magnitude[j] += std::abs(a[k]) * std::abs(b[k * columns + j]);
+        peak[j] = std::max(peak[j], std::abs(high[j]));
+      }
     }
-    if constexpr (WithMagnitudes) {
-      magnitude[j] += std::abs(term);
-      peak[j] = std::max(peak[j], std::abs(sum));
-    }
-    high[j] = sum;
   }
 }
 
-template <bool DoubleDouble, bool WithMagnitudes>
-[[gnu::always_inline]] inline void addBlock(WideSums& sums, const double* a, const double* b,
-                                            Index depth) {
+template <bool WithMagnitudes>
+[[gnu::always_inline]] inline void addBlock(WideSums& sums, const double* a, const double* b, Index depth) {
   const Index columns = sums.columns;
-  for (Index i = 0; i < sums.rows; ++i) {
-    const Index row = i * columns;
-    for (Index k = 0; k < depth; ++k) {
-      addRow<DoubleDouble, WithMagnitudes>(a[i * depth + k], b + k * columns, columns,
-                                           &sums.high[row], &sums.low[row], &sums.magnitude[row],
-                                           &sums.peak[row]);
-    }
+  for (Index i = 0; i < sums.rows; ++i, a += depth) {
+    double* high = &sums.high[i * columns];
+    double* magnitude = &sums.magnitude[i * columns];
+    double* peak = &sums.peak[i * columns];
+    Index k = 0;
+    for (; k + 8 <= depth; k += 8) addTerms<8, WithMagnitudes>(a + k, b + k * columns, columns, high, magnitude, peak);
+    for (; k < depth; ++k) addTerms<1, WithMagnitudes>(a + k, b + k * columns, columns, high, magnitude, peak);
   }
 }
 
-MATLENS_ALSO_FOR_FMA void add(WideSums& sums, const double* a, const double* b, Index depth) {
-  if (sums.doubleDouble && sums.withMagnitudes) {
-    addBlock<true, true>(sums, a, b, depth);
-  } else if (sums.doubleDouble) {
-    addBlock<true, false>(sums, a, b, depth);
-  } else if (sums.withMagnitudes) {
-    addBlock<false, true>(sums, a, b, depth);
-  } else {
-    addBlock<false, false>(sums, a, b, depth);
-  }
+MATLENS_ALSO_FOR_WIDE_VECTORS void add(WideSums& sums, const double* a, const double* b, Index depth) {
+  sums.withMagnitudes ? addBlock<true>(sums, a, b, depth) : addBlock<false>(sums, a, b, depth);
 }
 
 }  // namespace
@@ -61,7 +48,7 @@ void WideSums::clear() {
 }
 
 void WideSums::addProduct(const double* a, const double* b, Index depth) {
-  add(*this, a, b, depth);
+  doubleDouble ? addInDoubleDouble(*this, a, b, depth) : add(*this, a, b, depth);
 }
 
 }  // namespace matlens

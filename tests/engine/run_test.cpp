@@ -180,7 +180,7 @@ class RunTest : public QObject {
     const std::string whole{std::istreambuf_iterator<char>(in), {}};
     const auto load = [&](const std::string& bytes) {
       std::ofstream(path, std::ios::binary) << bytes;
-      return openNpy(path).and_then(
+      return openTensor(path).and_then(
           [&](const TensorFile& file) { return loadTensor(file, DType::F32, *job.progress); });
     };
     QCOMPARE(must(load(whole)).at(14), job.operands.a.at(14));

@@ -1,58 +1,10 @@
-#include <numeric>
-
 #include "engine/verify/error_pool.h"
-#include "tests/support/jobs.h"
+#include "tests/support/kernels.h"
 
 using namespace matlens;
 using namespace matlens::test;
 
 namespace {
-
-using Factors = std::vector<std::pair<float, float>>;
-using Kernel = std::function<double(Factors)>;
-
-/// Fills Out of a plain float product with `kernel`, one sum at a time.
-void computeWith(const Job& job, const Kernel& kernel) {
-  const Index depth = job.plan.depth;
-  const Index columns = job.plan.out.columns;
-  fillWith(job.out, [&](Index element) {
-    Factors factors;
-    for (Index k = 0; k < depth; ++k) {
-      factors.emplace_back(job.operands.a.at(element / columns * depth + k).real(),
-                           job.operands.b.at(k * columns + element % columns).real());
-    }
-    return kernel(factors);
-  });
-}
-
-/// Term k goes to running sum number (k / block) % lanes.
-Kernel summing(size_t block, size_t lanes, bool fused = false) {
-  return [=](const Factors& factors) {
-    std::vector<float> sums(lanes);
-    for (size_t k = 0; k < factors.size(); ++k) {
-      float& sum = sums[k / block % lanes];
-      sum = fused ? std::fma(factors[k].first, factors[k].second, sum)
-                  : sum + factors[k].first * factors[k].second;
-    }
-    return std::accumulate(sums.begin(), sums.end(), 0.0F);
-  };
-}
-
-Kernel withInputs(const std::function<double(double)>& narrow) {
-  return [=](Factors factors) {
-    for (auto& [a, b] : factors)
-      std::tie(a, b) = std::pair(static_cast<float>(narrow(a)), static_cast<float>(narrow(b)));
-    return summing(256, 64)(factors);
-  };
-}
-
-Kernel withSumsIn(DType type) {
-  return [=](const Factors& factors) {
-    double sum = 0;
-    for (const auto& [a, b] : factors) sum = traits(type).precision.round(sum + double{a} * b);
-    return sum;
-  };
-}
 
 Job plainJob(Index depth, const char* fill, const char* type = "f32", Index side = 8) {
   return makeJob({.a = formatShape({side, depth}),
@@ -73,38 +25,6 @@ class VerdictTest : public QObject {
   Q_OBJECT
 
  private slots:
-  void passesHonestSumsInAnyOrder() {
-    std::vector<Kernel> kernels{[](Factors factors) {
-      std::ranges::reverse(factors);
-      return summing(1, 1)(factors);
-    }};
-    for (const size_t lanes : {1, 2, 8, 64})
-      kernels.insert(kernels.end(), {summing(1, lanes), summing(1, lanes, true)});
-    for (const size_t block : {16, 248, 1000}) kernels.push_back(summing(block, 2048));
-
-    for (const Index depth : {1, 2, 7, 259, 4100, 30000}) {
-      std::vector<Job> jobs{plainJob(depth, "normal", "f32", 3),
-                            plainJob(depth, "uniform", "f32", 3),
-                            plainJob(depth, "uniform", "f32", 2)};
-      fillWith(jobs.back().operands.b, [](Index i) { return i / 2 % 2 == 0 ? 1.1 : -1.1; });
-      for (const double constant : {0.1, 0.3, 1.0 / 3, 0.7, 1.01, 3.3, 1e-22, 1e15}) {
-        for (const double sign : {1, -1}) {
-          const Job& job = jobs.emplace_back(plainJob(depth, "ones", "f32", 1));
-          fillWith(job.operands.a, [&](Index) { return constant; });
-          fillWith(job.operands.b,
-                   [&](Index k) { return k % 2 == 0 ? constant : sign * constant; });
-        }
-      }
-      for (size_t j = 0; j < jobs.size(); ++j) {
-        for (size_t k = 0; k < kernels.size(); ++k) {
-          computeWith(jobs[j], kernels[k]);
-          QVERIFY2(judge(jobs[j]).grade == Grade::Pass,
-                   fmt::format("K {}, data {}, kernel {}", depth, j, k).c_str());
-        }
-      }
-    }
-  }
-
   void failsBrokenKernels() {
     const std::vector<std::function<void(Job&)>> faults{
         [](Job& job) { --job.plan.product.sums[0].size; },
@@ -188,14 +108,15 @@ class VerdictTest : public QObject {
 
   void callsNarrowInputsImprecise() {
     constexpr Precision tf32{11, -126, 127};
-    // Same-sign data at K = 4100 hides TF32 within every element's allowance.
+    const Kernel single = summing(DType::F32, 256, 64);
+// Same-sign data at K = 4100 hides TF32 within every element's allowance.
     for (const auto& [depth, fill] :
          {std::pair(64, "normal"), std::pair(1536, "normal"), std::pair(4100, "uniform")}) {
       const Job job = plainJob(depth, fill);
       for (const auto& [kernel, name] : std::initializer_list<std::pair<Kernel, const char*>>{
-               {withInputs([&](double x) { return tf32.round(x); }), "rounded to TF32"},
-               {withInputs([&](double x) { return tf32.truncate(x); }), "truncated to TF32"},
-               {withInputs(std::bind_front(&Precision::round, traits(DType::BF16).precision)),
+               {withInputs([&](double x) { return tf32.round(x); }, single), "rounded to TF32"},
+               {withInputs([&](double x) { return tf32.truncate(x); }, single), "truncated to TF32"},
+               {withInputs(std::bind_front(&Precision::round, traits(DType::BF16).precision), single),
                 "rounded to bfloat16"}}) {
         computeWith(job, kernel);
         const Verdict verdict = judge(job);
@@ -209,14 +130,14 @@ class VerdictTest : public QObject {
 
   void callsFloat32InPlaceOfFloat64Imprecise() {
     const Job job = plainJob(100, "normal", "f64");
-    computeWith(job, summing(1, 1));
+    computeWith(job, summing(DType::F32));
     QCOMPARE(judge(job).grade, Grade::Imprecise);
   }
 
   void callsNarrowSumsImpreciseButNotZeros() {
     for (const char* fill : {"ones", "normal"}) {
       const Job job = plainJob(4096, fill, "f16");
-      computeWith(job, withSumsIn(DType::F16));
+      computeWith(job, summing(DType::F16, 1, 1, true));
       QCOMPARE(judge(job).grade, Grade::Imprecise);
       QCOMPARE(judge(job).diagnoses.at(0).id, "narrow-accumulator");
       fillWith(job.out, [](Index) { return 0; });

@@ -162,10 +162,31 @@ void HeatMapScene::paintMap(QPainter& painter, Map map) {
       }
     }
   }
-  const Cell cell = hovered_.value_or(selected_);
-  if (const QRectF rect = grid_.rectOf({cell.row, cell.column, 1, 1}, 5); !rect.isEmpty())
+  if (map == DifferenceMap) outlineErrors(painter);
+ const Cell cell = hovered_.value_or(selected_);
+ if (const QRectF rect = grid_.rectOf({cell.row, cell.column, 1, 1}, 5); !rect.isEmpty())
     drawOutline(painter, rect, QPen(t.text, 1.6));
   paintLegend(painter, map);
+}
+
+void HeatMapScene::outlineErrors(QPainter& painter) const {
+  const Box& box = results_->report.runs[run_].verdict.value().region;
+  const Shape& shape = results_->report.shape;
+  if (box.empty() || box.size() != shape.size()) return;
+  // Within one item, the box's first and last elements are its corners.
+  Shape first = unravel(elementAt(0, 0), shape), last = first;
+  const size_t batchRank = maps_.rules[run_].reference().geometry().batch.size();
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    if (axis < batchRank && (first[axis] < box[axis].first || first[axis] >= box[axis].second)) return;
+    if (axis >= batchRank) std::tie(first[axis], last[axis]) = std::pair(box[axis].first, box[axis].second - 1);
+  }
+  const Index from = ravel(first, shape) - elementAt(0, 0);
+  const Index to = ravel(last, shape) - elementAt(0, 0);
+  const Index columns = grid_.columns();
+  const QRectF rect = grid_.rectOf({from / columns, from % columns, to / columns - from / columns + 1, to % columns - from % columns + 1}, 5);
+  if (rect.isEmpty()) return;
+  drawOutline(painter, rect, QPen(theme().page, 4));
+  drawOutline(painter, rect, QPen(theme().text, 2, Qt::DashLine));
 }
 
 void HeatMapScene::paintLegend(QPainter& painter, Map map) const {
@@ -221,7 +242,7 @@ void HeatMapScene::paint(QPainter& painter, const QRectF& bounds) {
 std::pair<QString, QString> HeatMapScene::readout() const {
   const Cell cell = hovered_.value_or(selected_);
   const Index element = elementAt(cell.row, cell.column);
-  const Inspection seen = results_->inspector.value().inspect(results_->outputs[run_], element);
+  const Inspection seen = inspect(maps_.rules[run_], results_->outputs[run_].output, element);
   const int digits =
       isDoublePrecision(results_->report.dtype) && !isComplex(results_->report.dtype) ? 16 : 8;
   return {QString("Out%1 = %2")

@@ -51,7 +51,8 @@ class HeatMapScene : public Scene {
   QColor colourOf(Map map, Index bin) const;
   QImage render(Map map, double pixelRatio) const;
   void paintMap(QPainter& painter, Map map);
-  void paintLegend(QPainter& painter, Map map) const;
+  void outlineErrors(QPainter& painter) const;
+ void paintLegend(QPainter& painter, Map map) const;
   std::pair<QString, QString> readout() const;
 
   SharedResults results_;

@@ -1,11 +1,17 @@
 #pragma once
 
+#include "engine/run/what_if.h"
+#include "ui/document/background_job.h"
+#include "ui/document/snapshot.h"
 #include "ui/views/view.h"
+
+class QLabel;
 
 namespace matlens {
 
 class RunForm;
 
+/// What lower precisions would cost this problem, and how that grows with the length of the sums.
 class PrecisionView : public View {
   Q_OBJECT
 
@@ -13,9 +19,19 @@ class PrecisionView : public View {
   PrecisionView(Document& document, RunForm& runForm);
 
   Picture picture(double width) override;
+  std::string csv() const override;
+  SceneView* canvas() override { return chart_; }
+  bool demonstrate(const QString& topic) override { return topic.isEmpty() || topic == "sums"; }
 
  private:
   void rebuild() override;
+  void display(std::vector<WhatIf> whatIfs);
+
+  BackgroundJob job_;
+  std::vector<WhatIf> whatIfs_;
+  QLabel* placeholder_;
+  SceneView* chart_;
+  SceneView* notes_;
 };
 
 }  // namespace matlens

@@ -13,6 +13,7 @@
 #include "ui/views/item_chooser.h"
 #include "ui/views/scene_view.h"
 #include "ui/views/widgets.h"
+#include "ui/views/check_bar.h"
 
 namespace matlens {
 namespace {
@@ -62,8 +63,9 @@ ValuesView::ValuesView(Document& document)
 
   placeholder_->setAlignment(Qt::AlignCenter);
   auto* pages = makeLayout<QVBoxLayout>(this, {}, 0);
-  pages->addWidget(placeholder_);
-  pages->addWidget(content_);
+  pages->addWidget(new CheckBar(document));
+ pages->addWidget(placeholder_, 1);
+  pages->addWidget(content_, 1);
   content_->hide();
 
   connect(runs_, &QComboBox::activated, this, &ValuesView::selectRun);
@@ -73,7 +75,20 @@ ValuesView::ValuesView(Document& document)
     mapScene_->setSignedDifference(choice == 1);
     maps_->sceneChanged();
   });
-  connect(&document, &Document::resultsChanged, this, [this] {
+  watch(check_);
+connect(&check_, &BackgroundJob::finished, this, [this](const std::optional<Error>& error) {
+ checkError_ = error ? qt(error->message) : QString();
+ placeholder_->setText(whyNothingShows());
+});
+connect(&document, &Document::problemChanged, this, [this] {
+ if (checked_ && (this->document().inputError() || this->document().snapshot()->problem != *checked_)) {
+  check_.cancel();
+  checked_.reset();
+  checkError_.clear();
+ }
+ if (!results_) invalidate();
+});
+connect(&document, &Document::resultsChanged, this, [this] {
     clear();  // Even while hidden, so that old tensors are freed before the next run.
     invalidate();
   });
@@ -86,16 +101,32 @@ void ValuesView::clear() {
   results_.reset();
 }
 
+void ValuesView::checkOutput() {
+  if (checked_ || !document().canRun() || !document().snapshot()->problem.checked) return;
+  checked_ = document().snapshot()->problem;
+  check_.start([text = document().text()](Progress& progress) { return runProblem(text, {.backends = {}, .keepErrorMaps = true}, progress); },
+    [this](Results results) {
+      if (!document().results()) document().setResults(std::make_shared<const Results>(std::move(results)));
+    });
+}
+
+QString ValuesView::whyNothingShows() const {
+  if (const auto& error = document().inputError(); error && error->field == "check") return qt(error->message);
+  if (check_.isRunning()) return tr("Checking…");
+  if (!checkError_.isEmpty()) return checkError_;
+  const SharedResults results = document().results();
+  if (!results) return tr("Run the problem to see its values and errors here.\nTo check your own kernel, drop its A, B and output on the window.");
+  return results->maps ? tr("Out is empty, so there are no values.") : tr("These results come without their values. Run and verify to see them.");
+}
+
 void ValuesView::rebuild() {
   const SharedResults results = document().results();
   const bool drawable = results && results->maps && results->maps->reference.size() > 0;
   content_->setVisible(drawable);
   placeholder_->setVisible(!drawable);
-  placeholder_->setText(
-      !results        ? tr("Run the problem to see its values and errors here.")
-      : results->maps ? tr("Out is empty, so there are no values.")
-                      : tr("These results come without their values. Run and verify to see them."));
-  if (!drawable) return;
+  if (!results) checkOutput();
+ placeholder_->setText(whyNothingShows());
+if (!drawable) return;
 
   results_ = results;
   const Plan& plan = *document().snapshot()->plan();
@@ -105,9 +136,8 @@ void ValuesView::rebuild() {
   const std::vector<Run>& runs = results_->report.runs;
   runs_->clear();
   for (const Run& run : runs) runs_->addItem(qt(run.title));
-  const auto worst =
-      std::ranges::max_element(runs, {}, [](const Run& run) { return run.verdict.value().grade; });
-  selectRun(static_cast<int>(worst - runs.begin()));
+  const auto worst = std::ranges::max_element(runs, {}, [](const Run& run) { return std::pair(run.backend == "file", run.verdict.value().grade); });
+selectRun(static_cast<int>(worst - runs.begin()));
 }
 
 const Verdict& ValuesView::verdict() const {

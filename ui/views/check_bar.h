@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QWidget>
+
+class QComboBox;
+class QLineEdit;
+
+namespace matlens {
+
+class Document;
+
+/// Names another kernel's output, and the arithmetic that it means to use.
+class CheckBar : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit CheckBar(Document& document);
+
+ private:
+  void setOutput(const QString& operand);
+  void refresh();
+
+  Document& document_;
+  QLineEdit* output_;
+  QComboBox* arithmetic_;
+};
+
+}  // namespace matlens

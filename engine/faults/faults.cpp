@@ -124,19 +124,23 @@ void addFactors(const Problem& problem, std::vector<Fault>& faults) {
   const auto add = [&](const char* id, const std::string& text, Value beta, bool common) {
     faults.emplace_back(named(id, text, text, common)).beta = beta;
   };
-  faults.push_back({.id = "unwritten", .title = "Out still holds C", .message = "The output still holds C, as if nothing was written.", .alpha = 0, .beta = 1});
-if (problem.beta == 0.0) {
+  if (problem.beta == 0.0) {
     add("stale-output", "C is read although beta is 0, so that its NaN and infinity spread", 0,
         false);
     add("stale-output", "C is added although beta is 0", 1, true);
-    return;
+  } else {
+    add("addend", "C is left out", 0, true);
+    if (problem.beta != 1.0) add("addend", "C is added without beta", 1, false);
+    if (problem.alpha != 1.0)
+      add("addend", "C is scaled by alpha too", problem.alpha * problem.beta, false);
+    add("stale-output", "C is added once too often, as when Out starts as C", problem.beta + 1.0,
+        false);
   }
-  add("addend", "C is left out", 0, true);
-  if (problem.beta != 1.0) add("addend", "C is added without beta", 1, false);
-  if (problem.alpha != 1.0)
-    add("addend", "C is scaled by alpha too", problem.alpha * problem.beta, false);
-  add("stale-output", "C is added once too often, as when Out starts as C", problem.beta + 1.0,
-      false);
+  faults.push_back({.id = "unwritten",
+                    .title = "Out still holds C",
+                    .message = "The output still holds C, as if nothing was written.",
+                    .alpha = 0,
+                    .beta = 1});
 }
 
 void addIndexLimits(const Problem& problem, std::vector<Fault>& faults) {
@@ -172,7 +176,7 @@ Fault summingOnly(Index first, Index end, Index depth) {
 }
 
 std::vector<Fault> faultsOf(const Problem& asked) {
- const Problem problem = asNumpy(asked);
+  const Problem problem = asNumpy(asked);
   const Geometry geometry(problem);
   std::vector<Fault> faults;
   if (elementCount(geometry.shape) == 0) return faults;

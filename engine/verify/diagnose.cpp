@@ -13,17 +13,24 @@ constexpr size_t mostDiagnoses = 4;
 
 void add(Verdict& verdict, const std::optional<Diagnosis>& diagnosis) {
   std::vector<Diagnosis>& list = verdict.diagnoses;
-  if (diagnosis && list.size() < mostDiagnoses && std::ranges::count(list, diagnosis->id, &Diagnosis::id) == 0) list.push_back(*diagnosis);
+  if (diagnosis && list.size() < mostDiagnoses &&
+      std::ranges::count(list, diagnosis->id, &Diagnosis::id) == 0)
+    list.push_back(*diagnosis);
 }
 
 }  // namespace
 
-bool diagnose(const Rule& rule, const Tensor& output, const ErrorLevel* levels, const Progress& progress, Verdict& verdict) {
+bool diagnose(const Rule& rule, const Tensor& output, const ErrorLevel* levels,
+              const Progress& progress, Verdict& verdict) {
   const Index worst = verdict.share.element;
   if (verdict.beyond == 0) {
-    // Rounded inputs cannot hide in the far smaller allowance of float64, nor matter beside 16 bits.
-    const bool canHide = traits(rule.reference().problem().dtype).precision.digits == 24 && traits(rule.premises().sums).bytes > 2;
-    if (worst >= 0 && canHide) add(verdict, findHiddenNarrowInputs(rule, spreadSamples(rule, output, worst, progress), progress));
+    // Rounded inputs cannot hide in the far smaller allowance of float64, nor matter beside 16
+    // bits.
+    const bool canHide = traits(rule.reference().problem().dtype).precision.digits == 24 &&
+                         traits(rule.premises().sums).bytes > 2;
+    if (worst >= 0 && canHide)
+      add(verdict,
+          findHiddenNarrowInputs(rule, spreadSamples(rule, output, worst, progress), progress));
     verdict.grade = verdict.diagnoses.empty() ? Grade::Pass : Grade::Imprecise;
     return false;
   }
@@ -33,7 +40,8 @@ bool diagnose(const Rule& rule, const Tensor& output, const ErrorLevel* levels, 
   const Samples spread = spreadSamples(rule, output, worst, progress);
   const std::vector<Explanation> explanations = testHypotheses(rule, survey, progress);
   const auto addFits = [&](Fit fit) {
-    for (const Explanation& one : explanations) add(verdict, one.fit == fit ? std::optional(one.diagnosis) : std::nullopt);
+    for (const Explanation& one : explanations)
+      add(verdict, one.fit == fit ? std::optional(one.diagnosis) : std::nullopt);
   };
   const auto limit = findIndexLimit(survey, geometry, output);
   const auto unwritten = findUnwritten(survey, geometry);
@@ -41,7 +49,8 @@ bool diagnose(const Rule& rule, const Tensor& output, const ErrorLevel* levels, 
   const bool zeros = unwritten && survey.wrong[0].output == 0.0;
   verdict.region = survey.box;
 
-  // A simulation that gives the very values beats every fault. Tiny inputs that round to zero do not.
+  // A simulation that gives the very values beats every fault. Tiny inputs that round to zero do
+  // not.
   if (!zeros) add(verdict, matchNarrowArithmetic(rule, spread, progress));
   verdict.grade = verdict.diagnoses.empty() ? Grade::Fail : Grade::Imprecise;
   if (limit && limit->striking) add(verdict, limit->diagnosis);
@@ -57,11 +66,12 @@ bool diagnose(const Rule& rule, const Tensor& output, const ErrorLevel* levels, 
     if (!verdict.diagnoses.empty()) verdict.grade = Grade::Imprecise;
   }
   if (verdict.grade == Grade::Imprecise) return false;
+  if (!explained) add(verdict, isolated);
   addFits(Fit::Rough);
   addFits(Fit::Partial);
   add(verdict, findEdge(survey, geometry));
   if (limit) add(verdict, limit->diagnosis);
-  if (!explained) add(verdict, isolated);
+
   if (verdict.diagnoses.empty()) add(verdict, findLeftovers(survey));
   return explained;
 }

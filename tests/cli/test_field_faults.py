@@ -65,7 +65,9 @@ class FieldFaultsTest(ProgramTest):
 
         self.assertEqual(self.judge(a, b, wrapped), ("fail", "index-limit"))
 
-    @unittest.skipUnless(os.environ.get("MATLENS_LARGE_TESTS"), "needs 13 GB of memory and 5 of disk")
+    @unittest.skipUnless(
+        os.environ.get("MATLENS_LARGE_TESTS"), "needs 13 GB of memory and 5 of disk"
+    )
     def test_more_than_two_billion_elements(self):
         shapes = ("46400,1", "1,46400", "--dtype", "f16")
         self.cli("run", *shapes, "--repeat", 1, "--out", "out.npy")
@@ -85,7 +87,7 @@ class FieldFaultsTest(ProgramTest):
 
     def test_a_row_alone_and_in_a_batch(self):
         a, b = (stored(x, "bf16") for x in self.pair((8, 4096), (4096, 2048)))
-        alone = stored(np.cumsum(a[0][:, None] * b, axis=0, dtype="f4")[-1:], "bf16")
+        alone = stored(np.ascontiguousarray(a[0] * b.T).sum(axis=1)[None], "bf16")
         batched = stored(a @ b, "bf16")[:1]
         self.assertFalse(np.array_equal(alone, batched))
         self.save("a.npy", a[:1]), self.save("b.npy", b)

@@ -4,7 +4,6 @@
 #include <csignal>
 #include <fstream>
 
-#include "engine/io/npy.h"
 #include "engine/platform/atomic_file.h"
 #include "engine/platform/memory.h"
 #include "engine/platform/processor.h"
@@ -175,13 +174,14 @@ class RunTest : public QObject {
   void survivesDamagedNpyFiles() {
     const Job job = makeJob({.a = "3,5", .b = "5"});
     const std::filesystem::path path = write("a.npy", "");
-    must(saveNpy(path, job.operands.a));
+    must(saveTensor(path, job.operands.a));
     std::ifstream in(path, std::ios::binary);
     const std::string whole{std::istreambuf_iterator<char>(in), {}};
     const auto load = [&](const std::string& bytes) {
       std::ofstream(path, std::ios::binary) << bytes;
-      return openTensor(path).and_then(
-          [&](const TensorFile& file) { return loadTensor(file, DType::F32, *job.progress); });
+      return openTensor(path.string()).and_then([&](const TensorFile& file) {
+        return loadTensor(file, DType::F32, *job.progress);
+      });
     };
     QCOMPARE(must(load(whole)).at(14), job.operands.a.at(14));
     for (size_t length = 0; length < whole.size(); ++length)

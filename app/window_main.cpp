@@ -1,4 +1,5 @@
 #include <QApplication>
+#include <QFileInfo>
 #include <QScreen>
 #include <iostream>
 
@@ -6,9 +7,11 @@
 #include "engine/core/text.h"
 #include "ui/document/examples.h"
 #include "ui/document/last_problem.h"
-#include "ui/export/picture_file.h"
+#include "ui/export/exporter.h"
+#include "ui/learn/lesson.h"
 #include "ui/main_window.h"
 #include "ui/strings.h"
+#include "ui/views/learn_view.h"
 #include "ui/views/tabs.h"
 
 namespace matlens {
@@ -24,13 +27,16 @@ bool hasDisplay() {
                              [](const char* name) { return !qEnvironmentVariableIsEmpty(name); });
 }
 
-bool opensWork(const Arguments& arguments) {
-  return arguments.problem.b.empty() && isSavedWork(arguments.problem.a);
+/// Saved work, a lesson, a model or a kernel.
+bool opensFile(const Arguments& arguments) {
+  const std::string name = lowerCase(arguments.problem.a);
+  return arguments.problem.b.empty() &&
+         (isSavedWork(name) || name.ends_with(".py") || name.ends_with(".so"));
 }
 
 WindowOptions windowOptions(const Arguments& arguments) {
   WindowOptions options{arguments.problem, arguments.run};
-  if (opensWork(arguments) || arguments.problem == ProblemText()) {
+  if (opensFile(arguments) || arguments.problem == ProblemText()) {
     options.text = isHeadless(arguments) ? firstExample() : lastProblem();
   }
   if (!arguments.choseBackends) {
@@ -42,16 +48,46 @@ WindowOptions windowOptions(const Arguments& arguments) {
   return options;
 }
 
-bool needsResults(const Arguments& arguments) {
-  return arguments.view == "values" || arguments.view == "timing" ||
-         std::ranges::any_of(arguments.exports, [](const std::string& path) {
-           return lowerCase(path).ends_with(".csv") || lowerCase(path).ends_with(".json");
-         });
+Result<void> checkFileNames(const Arguments& arguments) {
+  if (!arguments.screenshot.empty() && !lowerCase(arguments.screenshot).ends_with(".png"))
+    return fail(ErrorCode::BadArgument, "A screenshot's name must end in .png.");
+  for (const std::string& path : arguments.exports) MATLENS_CHECK(Exporter::checkName(qt(path)));
+  return {};
+}
+
+/// Opens the file, the lesson and the tab that were asked for.
+Result<void> arrange(MainWindow& window, const Arguments& arguments) {
+  const QString file = opensFile(arguments) ? qt(arguments.problem.a) : QString();
+  if (learn::isLessonFile(file)) {
+    MATLENS_CHECK(window.learn().openLesson(file));
+  } else if (!file.isEmpty()) {
+    MATLENS_CHECK(window.open(file));
+  }
+  if (!file.isEmpty() && !isHeadless(arguments)) addRecentFile(file);
+  if (!arguments.lesson.empty())
+    MATLENS_CHECK(inField("lesson", window.learn().openLesson(qt(arguments.lesson))));
+  if (!arguments.view.empty()) {
+    MATLENS_TRY(const int tab,
+                inField("view", window.tabs().find(qt(arguments.view).section(':', 0, 0))));
+    window.tabs().setCurrentIndex(tab);
+  }
+  window.setPresenting(arguments.present);
+  if (isHeadless(arguments))
+    window.setWindowState(Qt::WindowNoState);  // There is no screen to fill.
+  return {};
+}
+
+bool needsRun(MainWindow& window, const Arguments& arguments) {
+  const QString tab = window.tabs().name(window.tabs().currentIndex());
+  const bool showsResults =
+      tab == "values" || (tab == "timing" && arguments.view.find(':') == std::string::npos);
+  return arguments.runAtStart || (showsResults && !window.document().results());
 }
 
 Result<void> runAndWait(MainWindow& window, const RunOptions& asked) {
   const Document& document = window.document();
   MATLENS_CHECK(document.snapshot()->inference.plan);
+  MATLENS_CHECK(parseProblem(document.text()));  // It refuses sizes that are unknown.
   Result<void> outcome;
   QEventLoop loop;
   QObject::connect(&window.backgroundRun(), &BackgroundRun::finished, &loop,
@@ -72,17 +108,21 @@ Result<void> runAndWait(MainWindow& window, const RunOptions& asked) {
 Result<int> writeFiles(MainWindow& window, const Arguments& arguments) {
   const Document& document = window.document();
   if (const auto& error = document.inputError()) return Failure(*error);
-  if (arguments.runAtStart || (needsResults(arguments) && !document.results())) {
+  if (needsRun(window, arguments)) MATLENS_CHECK(runAndWait(window, arguments.run));
+  if (!arguments.view.empty())
+    MATLENS_CHECK(inField("view", window.tabs().demonstrate(qt(arguments.view))));
+  waitFor(workerOf(window.tabs().current()));
+  if (std::ranges::any_of(arguments.exports, [&](const std::string& path) {
+        return window.exporter().needsRun(qt(path));
+      })) {
     MATLENS_CHECK(runAndWait(window, arguments.run));
+    waitFor(window.tabs().current());
   }
-  if (!arguments.view.empty()) MATLENS_CHECK(window.tabs().demonstrate(qt(arguments.view)));
-  waitFor(window.tabs().current());
+  if (window.tabs().name(window.tabs().currentIndex()) == "learn")
+    window.learn().playback().finish();
   QApplication::processEvents();
-  if (!arguments.screenshot.empty()) {
-    if (!lowerCase(arguments.screenshot).ends_with(".png"))
-      return fail(ErrorCode::BadArgument, "A screenshot's name must end in .png.");
+  if (!arguments.screenshot.empty())
     MATLENS_CHECK(saveBytes(qt(arguments.screenshot), toPng(window.grab().toImage())));
-  }
   for (const std::string& path : arguments.exports) MATLENS_CHECK(window.exportTo(qt(path)));
   return !document.results() || document.results()->report.allPass() ? 0 : 1;
 }
@@ -93,6 +133,7 @@ Result<int> start(int argc, char** argv) {
     std::cout << arguments.notice;
     return 0;
   }
+  MATLENS_CHECK(checkFileNames(arguments));
   if (isHeadless(arguments)) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("QT_LOGGING_RULES", "default.warning=false");  // That platform warns of what it lacks.
@@ -105,21 +146,19 @@ Result<int> start(int argc, char** argv) {
   prepareApplication();
 
   MainWindow window(windowOptions(arguments));
-  if (opensWork(arguments)) MATLENS_CHECK(window.open(qt(arguments.problem.a)));
   if (!arguments.windowSize.empty()) {
     window.resize(static_cast<int>(arguments.windowSize[0]),
                   static_cast<int>(arguments.windowSize[1]));
   } else if (!isHeadless(arguments)) {
     window.resize(window.size().boundedTo(window.screen()->availableSize()));
   }
-  if (!arguments.view.empty()) {
-    MATLENS_TRY(const int tab, window.tabs().find(qt(arguments.view).section(':', 0, 0)));
-    window.tabs().setCurrentIndex(tab);
-  }
+  MATLENS_CHECK(arrange(window, arguments));
   window.show();
   if (isHeadless(arguments)) return writeFiles(window, arguments);
 
-  const LastProblemKeeper keeper(window.document());
+  if (arguments.view.find(':') != std::string::npos)
+    MATLENS_CHECK(inField("view", window.tabs().demonstrate(qt(arguments.view))));
+  const LastProblemKeeper keeper(window.document(), window.work());
   if (arguments.runAtStart) window.run();
   return QApplication::exec();
 }

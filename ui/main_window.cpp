@@ -4,35 +4,23 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QDropEvent>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QMimeData>
+#include <QTabBar>
 
-#include "engine/plan/explain.h"
-#include "engine/platform/atomic_file.h"
-#include "engine/report/table.h"
 #include "ui/document/intake.h"
-#include "ui/export/picture_file.h"
+#include "ui/file_menu.h"
+#include "ui/manual_window.h"
 #include "ui/scenes/text_scene.h"
 #include "ui/strings.h"
-#include "ui/views/calls_view.h"
-#include "ui/views/code_view.h"
-#include "ui/views/frameworks_view.h"
-#include "ui/views/gradients_view.h"
 #include "ui/views/learn_view.h"
-#include "ui/views/memory_view.h"
-#include "ui/views/models_view.h"
-#include "ui/views/precision_view.h"
 #include "ui/views/problem_form.h"
 #include "ui/views/results_panel.h"
 #include "ui/views/run_form.h"
 #include "ui/views/scene_view.h"
-#include "ui/views/shapes_view.h"
 #include "ui/views/sidebar.h"
-#include "ui/views/sweep_view.h"
 #include "ui/views/tabs.h"
-#include "ui/views/timing_view.h"
 #include "ui/views/values_view.h"
 #include "ui/views/widgets.h"
 
@@ -50,21 +38,22 @@ void prepareApplication() {
 
 MainWindow::MainWindow(const WindowOptions& options)
     : document_(options.text),
+      work_(document_),
       run_(document_, options.backends),
       theme_(options.theme),
       exportMenu_(new QMenu(tr("&Export"), this)),
       sidebar_(new Sidebar(document_, options.backends, options.run)),
       headline_(new SceneView("headline", tr("Problem"))),
-      tabs_(new Tabs),
-      results_(new ResultsPanel(document_, run_, exportMenu_)) {
+      tabs_(new Tabs(document_, sidebar_->runForm())),
+      results_(new ResultsPanel(document_, work_, run_, exportMenu_)),
+      exporter_(std::make_unique<Exporter>(document_, work_, *tabs_, sidebar_->runForm())),
+      fileMenu_(new FileMenu(*this, *exportMenu_)) {
   applyTheme(theme_, *this);
-  setWindowTitle("Matlens");
   setWindowIcon(QIcon(":/icons/matlens.svg"));
   setAcceptDrops(true);
   setMinimumSize(1080, 620);
   resize(1440, 900);
 
-  addViews();
   headline_->setContentsMargins(20, 10, 20, 2);
   headline_->setFixedHeight(62);
   auto* main = makeLayout<QVBoxLayout>(nullptr, {}, 0);
@@ -76,90 +65,94 @@ MainWindow::MainWindow(const WindowOptions& options)
   layout->addWidget(sidebar_);
   layout->addLayout(main, 1);
 
-  addFileMenu();
+  menuBar()->addMenu(fileMenu_);
   addEditMenu();
   addViewMenu();
   addRunAndHelpMenus();
   connect(&document_, &Document::problemChanged, this, &MainWindow::showHeadline);
+  connect(&work_, &WorkFile::stateChanged, this, &MainWindow::showTitle);
+  connect(tabs_, &Tabs::currentChanged, this, &MainWindow::showPanels);
+  connect(tabs_, &Tabs::presentRequested, this, [this] { setPresenting(true); });
   connect(sidebar_, &Sidebar::runRequested, this, &MainWindow::run);
+  connect(&sidebar_->runForm(), &RunForm::runRequested, this, [this](const QString& view) {
+    showView(view);
+    run();
+  });
   connect(results_, &ResultsPanel::runActivated, this, [this](int run) {
     showView("values");
     dynamic_cast<ValuesView&>(tabs_->current()).showRun(run);
   });
   showHeadline();
+  showTitle();
   sidebar_->problemForm().focusFirstField();
 }
 
-// The views refer to the document, so they go first.
-MainWindow::~MainWindow() { delete takeCentralWidget(); }
-
-void MainWindow::addViews() {
-  RunForm& form = sidebar_->runForm();
-  tabs_->add("shapes", tr("Shapes"), tr("How the axes line up, and which cells meet"),
-             [this] { return new ShapesView(document_); });
-  tabs_->add("values", tr("Errors"), tr("Where a result differs from the reference"),
-             [this] { return new ValuesView(document_); });
-  tabs_->add("timing", tr("Timing"), tr("How fast it ran, and why"),
-             [this, &form] { return new TimingView(document_, form); });
-  tabs_->add("frameworks", tr("Frameworks"), tr("What each framework makes of these shapes"),
-             [this] { return new FrameworksView(document_); });
-  tabs_->add("gradients", tr("Gradients"), tr("The two products of the backward pass"),
-             [this, &form] { return new GradientsView(document_, form); });
-  tabs_->add("memory", tr("Memory"), tr("Where the elements lie in memory"),
-             [this] { return new MemoryView(document_); });
-  tabs_->add("code", tr("Code"), tr("This product as code"),
-             [this] { return new CodeView(document_); });
-  tabs_->add("cublas", tr("cuBLAS"), tr("The cuBLAS calls that compute it"),
-             [this, &form] { return new CallsView(document_, form); });
-  tabs_->add("models", tr("Models"), tr("The products inside a model"),
-             [this] { return new ModelsView(document_); });
-  tabs_->add("sweep", tr("Sweep"), tr("Test a kernel on many shapes"),
-             [this, &form] { return new SweepView(document_, form); });
-  tabs_->add("precision", tr("Precision"), tr("What narrower arithmetic would cost"),
-             [this, &form] { return new PrecisionView(document_, form); });
-  tabs_->add("learn", tr("Learn"), tr("The animation, lessons and exercises"),
-             [this] { return new LearnView(document_); });
+// The views refer to the document and the sidebar, so they go first.
+MainWindow::~MainWindow() {
+  disconnect(tabs_, nullptr, this, nullptr);
+  delete tabs_;
+  delete takeCentralWidget();
 }
 
 void MainWindow::showView(const QString& name) {
   tabs_->setCurrentIndex(tabs_->find(name).value());
 }
 
-void MainWindow::run() { run_.start(sidebar_->runForm().options()); }
+LearnView& MainWindow::learn() {
+  showView("learn");
+  return dynamic_cast<LearnView&>(tabs_->current());
+}
+
+void MainWindow::run() { run_.start(sidebar_->runForm().options(), sidebar_->runForm().kernel()); }
 
 void MainWindow::showHeadline() {
   headline_->setEnabled(!document_.inputError());
-  if (!document_.snapshot()) return;
-  const auto& [problem, inference, fixes] = *document_.snapshot();
-  headline_->emplace<HeadlineScene>(
-      qt(headline(problem, inference.plan)),
-      inference.plan ? qt(summary(problem, *inference.plan)) : tr("These shapes do not multiply."));
+  if (document_.snapshot()) headline_->emplace<HeadlineScene>(*document_.snapshot());
 }
 
-void MainWindow::addFileMenu() {
-  QMenu* file = menuBar()->addMenu(tr("&File"));
-  file->addAction(tr("&Open…"), QKeySequence::Open, this, [this] {
-    const QString path =
-        QFileDialog::getOpenFileName(this, tr("Open"), {}, tr("Matlens files (*.matlens *.json)"));
-    if (!path.isEmpty()) report(open(path));
-  });
-  file->addAction(tr("&Save as…"), QKeySequence::Save, this,
-                  [this] { askToExport(tr("Save"), tr("Matlens files"), "matlens"); });
-  file->addMenu(exportMenu_);
-  const auto addExport = [&](const QString& title, const QString& suffix) {
-    return exportMenu_->addAction(title + "…", this,
-                                  [=, this] { askToExport(title, suffix.toUpper(), suffix); });
-  };
-  addExport(tr("This view as PNG"), "png")->setShortcut(tr("Ctrl+E"));
-  addExport(tr("This view as SVG"), "svg");
-  for (QAction* action :
-       {addExport(tr("Results as CSV"), "csv"), addExport(tr("Results as JSON"), "json")}) {
-    action->setEnabled(false);
-    connect(&document_, &Document::resultsChanged, action,
-            [this, action] { action->setEnabled(document_.results() != nullptr); });
+void MainWindow::showTitle() {
+  setWindowTitle(work_.path().isEmpty()
+                     ? "Matlens"
+                     : QString("%1%2 – Matlens")
+                           .arg(QFileInfo(work_.path()).fileName(), work_.isModified() ? "*" : ""));
+}
+
+void MainWindow::showPanels() {
+  const QString tab = tabs_->name(tabs_->currentIndex());
+  if (presenting_ && tab != "learn") return setPresenting(false);
+  using enum ResultsPanel::Room;
+  results_->setRoom(presenting_                                                         ? None
+                    : QStringList{"shapes", "values", "timing", "cublas"}.contains(tab) ? Table
+                                                                                        : Line);
+}
+
+void MainWindow::setPresenting(bool presenting) {
+  if (std::exchange(presenting_, presenting) == presenting) return;
+  if (presenting) showView("learn");
+  for (QWidget* widget :
+       std::initializer_list<QWidget*>{menuBar(), sidebar_, headline_, tabs_->tabBar()})
+    widget->setVisible(!presenting);
+  setStyleProperty(*tabs_, "bare", presenting);
+  dynamic_cast<LearnView&>(tabs_->view("learn")).setPresenting(presenting);
+  showPanels();
+  setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
+}
+
+void MainWindow::editShapes() {
+  // A presenter opens and closes the sidebar with the same keys.
+  if (presenting_) sidebar_->setVisible(!sidebar_->isVisible());
+  sidebar_->isVisible() ? sidebar_->problemForm().focusFirstField()
+                        : tabs_->current().setFocus(Qt::MouseFocusReason);
+}
+
+void MainWindow::escape() {
+  View& worker = workerOf(tabs_->current());
+  if (run_.isRunning() || worker.isBusy()) {
+    run_.cancel();
+    worker.cancel();
+  } else if (presenting_) {
+    sidebar_->isVisible() ? editShapes() : setPresenting(false);
   }
-  file->addSeparator();
-  file->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
 }
 
 void MainWindow::addEditMenu() {
@@ -170,26 +163,32 @@ void MainWindow::addEditMenu() {
   redo->setShortcuts({tr("Ctrl+Shift+Z"), tr("Ctrl+Y")});
   edit->addActions({undo, redo});
   edit->addSeparator();
-  edit->addAction(tr("Edit the &shapes"), tr("Ctrl+L"), &sidebar_->problemForm(),
-                  &ProblemForm::focusFirstField);
+  QAction* shapes =
+      edit->addAction(tr("Edit the &shapes"), tr("Ctrl+L"), this, &MainWindow::editShapes);
   edit->addAction(tr("&Paste an error message or cells"), tr("Ctrl+Shift+V"), this,
-                  [this] { report(takeText(document_, QApplication::clipboard()->text())); });
+                  [this] { paste(QApplication::clipboard()->text()); });
   edit->addAction(tr("Copy as a &command"), tr("Ctrl+Shift+C"), this, [this] {
     QApplication::clipboard()->setText(
         qt("matlens-cli run " + toArguments(withAbsolutePaths(document_.text()))));
   });
+  // The window's own actions work while the menu bar is hidden.
+  addActions({undo, redo, shapes});
 }
 
 void MainWindow::addViewMenu() {
   QMenu* view = menuBar()->addMenu(tr("&View"));
+  const auto goTo = [this](int tab) {
+    tabs_->setCurrentIndex((tab + tabs_->count()) % tabs_->count());
+    if (SceneView* canvas = tabs_->current().canvas()) canvas->setFocus(Qt::ShortcutFocusReason);
+  };
   for (int tab = 0; tab < tabs_->count(); ++tab) {
-    view->addAction(tabs_->tabText(tab), tab < 9 ? tr("Ctrl+%1").arg(tab + 1) : QString(), this,
-                    [this, tab] {
-                      tabs_->setCurrentIndex(tab);
-                      if (SceneView* canvas = tabs_->current().canvas())
-                        canvas->setFocus(Qt::ShortcutFocusReason);
-                    });
+    const QString keys = tab < 9 ? tr("Ctrl+%1").arg(tab + 1) : tr("Alt+%1").arg(tab - 8);
+    view->addAction(tabs_->tabText(tab), keys, this, [=] { goTo(tab); });
   }
+  view->addAction(tr("&Next tab"), this, [=, this] { goTo(tabs_->currentIndex() + 1); })
+      ->setShortcuts({tr("Ctrl+Tab"), tr("Ctrl+PgDown")});
+  view->addAction(tr("P&revious tab"), this, [=, this] { goTo(tabs_->currentIndex() - 1); })
+      ->setShortcuts({tr("Ctrl+Shift+Tab"), tr("Ctrl+PgUp")});
   view->addSeparator();
   view->addAction(tr("Zoom &in"), this, [this] { tabs_->current().zoom(zoomStep); })
       ->setShortcuts({tr("Ctrl++"), tr("Ctrl+=")});
@@ -201,11 +200,14 @@ void MainWindow::addViewMenu() {
     dynamic_cast<ValuesView&>(tabs_->current()).goToWorst();
   });
   view->addSeparator();
+  addAction(
+      view->addAction(tr("&Present"), Qt::Key_F11, this, [this] { setPresenting(!presenting_); }));
+  QMenu* themeMenu = view->addMenu(tr("&Theme"));
   auto* themes = new QActionGroup(this);
   for (const auto& [choice, title] :
-       {std::pair(ThemeChoice::System, tr("System theme")),
-        std::pair(ThemeChoice::Light, tr("Light")), std::pair(ThemeChoice::Dark, tr("Dark"))}) {
-    QAction* action = view->addAction(
+       {std::pair(ThemeChoice::System, tr("&System")), std::pair(ThemeChoice::Light, tr("&Light")),
+        std::pair(ThemeChoice::Dark, tr("&Dark"))}) {
+    QAction* action = themeMenu->addAction(
         title, this, [this, chosen = choice] { applyTheme(theme_ = chosen, *this); });
     action->setCheckable(true);
     action->setChecked(choice == theme_);
@@ -217,73 +219,52 @@ void MainWindow::addRunAndHelpMenus() {
   QMenu* run = menuBar()->addMenu(tr("&Run"));
   run->addAction(tr("&Run and verify"), this, &MainWindow::run)
       ->setShortcuts({tr("Ctrl+Return"), tr("Ctrl+Enter"), tr("F5")});
-  run->addAction(tr("&Cancel"), Qt::Key_Escape, this, [this] {
-    run_.cancel();
-    tabs_->current().cancel();
+  addAction(run->addAction(tr("&Cancel"), Qt::Key_Escape, this, &MainWindow::escape));
+  run->addAction(tr("&Pin these results"), tr("Ctrl+P"), results_, &ResultsPanel::pin);
+
+  QMenu* help = menuBar()->addMenu(tr("He&lp"));
+  help->addAction(tr("&Manual"), Qt::Key_F1, this, [this] {
+    auto* manual = findChild<ManualWindow*>();
+    if (manual == nullptr) manual = new ManualWindow(this);
+    manual->show();
+    manual->activateWindow();
   });
-  menuBar()
-      ->addMenu(tr("He&lp"))
-      ->addAction(tr("&Keys and mouse"), QKeySequence::HelpContents, this, [this] {
-        QMessageBox::about(
-            this, tr("Matlens"),
-            tr("<p>Type two shapes, and the picture follows. <b>Enter</b> runs and verifies the "
-               "product.</p>"
-               "<p>Point at a cell to see what it takes part in, and click to keep it. The wheel "
-               "zooms, and "
-               "dragging pans.</p><p>In a picture, the <b>arrow keys</b> move, <b>A</b>, <b>B</b> "
-               "and <b>O</b> "
-               "change matrix, and <b>Page Up</b> and <b>Page Down</b> change batch item.</p>"));
-      });
+  help->addAction(tr("&Lessons"), this, [this] { learn().demonstrate("lessons"); });
 }
 
-void MainWindow::report(const Result<void>& result) {
-  if (!result) results_->showError(qt(result.error().message));
+void MainWindow::report(const Result<void>& result, const QString& done) {
+  if (result) {
+    if (!done.isEmpty()) results_->showNotice(done, true);
+  } else if (result.error().code != ErrorCode::Cancelled) {
+    results_->showError(qt(result.error().message));
+  }
 }
 
-void MainWindow::askToExport(const QString& title, const QString& filter, const QString& suffix) {
-  QFileDialog dialog(this, title, "matlens." + suffix, QString("%1 (*.%2)").arg(filter, suffix));
-  dialog.setAcceptMode(QFileDialog::AcceptSave);
-  dialog.setDefaultSuffix(suffix);
-  if (dialog.exec() == QDialog::Accepted) report(exportTo(dialog.selectedFiles().front()));
+void MainWindow::paste(const QString& text) {
+  const Result<void> taken = takeText(document_, text);
+  if (taken) showView("shapes");
+  report(taken);
 }
 
 Result<void> MainWindow::open(const QString& path) {
-  MATLENS_TRY(const SavedWork work, loadWork(path.toStdString()));
+  if (!QFileInfo(path).isFile())
+    return fail(ErrorCode::BadFile, "{}",
+                tr("Cannot open %1. There is no such file.").arg(path).toStdString());
+  const bool mayBeWork = isSavedWork(path.toStdString());
+  if (!(mayBeWork && loadWork(path.toStdString())) && tabs_->offer(path)) return {};
+  if (!mayBeWork) {
+    takeTensorFiles(document_, {path});
+    return {};
+  }
+  MATLENS_CHECK(loadWork(path.toStdString()));
+  if (!fileMenu_->mayDiscard()) return fail(ErrorCode::Cancelled, "Cancelled.");
   run_.cancel();
-  if (const QString note = document_.open(work); !note.isEmpty()) results_->showNotice(note);
+  MATLENS_TRY(const QString note, work_.open(path));
+  if (!note.isEmpty()) results_->showNotice(note);
   return {};
 }
 
-Result<void> MainWindow::exportPicture(const QString& path) {
-  constexpr double width = 1200;
-  Picture picture = tabs_->current().picture(width);
-  if (picture.parts.empty() || document_.inputError()) {
-    return fail(ErrorCode::BadArgument, "{}",
-                tr("This view has no picture to export.").toStdString());
-  }
-  picture.parts.insert(picture.parts.begin(), {headline_->scene(), {0, -72, width, 50}});
-  const Page page = pageOf(picture);
-  const Result<void> saved = saveBytes(
-      path, path.endsWith(".png", Qt::CaseInsensitive) ? toPng(toImage(page)) : toSvg(page));
-  tabs_->current().repaint();  // The scenes take their places in the window again.
-  return saved;
-}
-
-Result<void> MainWindow::exportTo(const QString& path) {
-  const QString suffix = QFileInfo(path).suffix().toLower();
-  if (suffix == "png" || suffix == "svg") return exportPicture(path);
-  const SharedResults results = document_.results();
-  if (suffix == "matlens" || (suffix == "json" && results)) {
-    return writeFile(path.toStdString(),
-                     serialize({withAbsolutePaths(document_.text()),
-                                results ? std::optional(results->report) : std::nullopt}));
-  }
-  if (suffix == "csv" && results) return writeFile(path.toStdString(), toCsv(results->report));
-  return fail(ErrorCode::BadArgument, "{}",
-              tr("Cannot write %1. Choose .png, .svg or .matlens, or after a run .csv or .json.")
-                  .arg(path)
-                  .toStdString());
-}
+Result<void> MainWindow::exportTo(const QString& path) { return exporter_->write(path); }
 
 bool MainWindow::event(QEvent* event) {
   if (event->type() == QEvent::WindowActivate) document_.refresh();
@@ -291,21 +272,19 @@ bool MainWindow::event(QEvent* event) {
   return QMainWindow::event(event);
 }
 
+void MainWindow::closeEvent(QCloseEvent* event) { event->setAccepted(fileMenu_->mayDiscard()); }
+
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  event->setAccepted(event->mimeData()->hasUrls());
+  event->setAccepted(event->mimeData()->hasUrls() || event->mimeData()->hasText());
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  const QList<QUrl> urls = event->mimeData()->urls();
-  if (urls.isEmpty()) return;
-  const QString first = urls[0].toLocalFile();
-  for (int tab = 0; tab < tabs_->count(); ++tab) {
-    if (tabs_->view(tab).takeFile(first)) return tabs_->setCurrentIndex(tab);
-  }
-  if (isSavedWork(first.toStdString())) return report(open(first));
   QStringList paths;
-  for (const QUrl& url : urls) paths.append(url.toLocalFile());
-  takeTensorFiles(document_, paths);
+  for (const QUrl& url : event->mimeData()->urls()) {
+    if (url.isLocalFile()) paths.append(url.toLocalFile());
+  }
+  if (paths.isEmpty()) return paste(event->mimeData()->text());
+  paths.size() == 1 ? report(open(paths[0])) : takeTensorFiles(document_, paths);
 }
 
 }  // namespace matlens

@@ -3,15 +3,18 @@
 #include <QMainWindow>
 
 #include "ui/document/background_run.h"
+#include "ui/document/work_file.h"
 #include "ui/theme.h"
 
 namespace matlens {
 
+class Exporter;
+class FileMenu;
+class LearnView;
 class ResultsPanel;
 class SceneView;
 class Sidebar;
 class Tabs;
-class View;
 
 /// Sets the style, font and names that the window expects. Call it once, before making one.
 void prepareApplication();
@@ -31,34 +34,44 @@ class MainWindow : public QMainWindow {
   ~MainWindow() override;
 
   Document& document() { return document_; }
+  WorkFile& work() { return work_; }
   BackgroundRun& backgroundRun() { return run_; }
-
   Tabs& tabs() { return *tabs_; }
+  Exporter& exporter() { return *exporter_; }
 
   void run();
   /// By its name, such as "shapes".
   void showView(const QString& name);
+  /// Shows the Learn tab, and returns it.
+  LearnView& learn();
+  /// Presenter mode: the Learn tab's slide alone, on the whole screen.
+  void setPresenting(bool presenting);
+  /// Saved work, a file that a tab takes, or a tensor.
   Result<void> open(const QString& path);
-  /// By extension: the current view (.png, .svg), the results (.csv, .json) or all (.matlens).
+  /// As `Exporter::write`.
   Result<void> exportTo(const QString& path);
+  /// Tells the user of a failure, or else says `done` if that is given.
+  void report(const Result<void>& result, const QString& done = {});
 
  protected:
   bool event(QEvent* event) override;
+  void closeEvent(QCloseEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
 
  private:
-  void addViews();
-  void addFileMenu();
   void addEditMenu();
   void addViewMenu();
   void addRunAndHelpMenus();
-  void askToExport(const QString& title, const QString& filter, const QString& suffix);
-  Result<void> exportPicture(const QString& path);
-  void report(const Result<void>& result);
+  void paste(const QString& text);
+  void editShapes();
+  void escape();
   void showHeadline();
+  void showTitle();
+  void showPanels();
 
   Document document_;
+  WorkFile work_;
   BackgroundRun run_;
   ThemeChoice theme_;
   QMenu* exportMenu_;
@@ -66,6 +79,9 @@ class MainWindow : public QMainWindow {
   SceneView* headline_;
   Tabs* tabs_;
   ResultsPanel* results_;
+  std::unique_ptr<Exporter> exporter_;
+  FileMenu* fileMenu_;
+  bool presenting_ = false;
 };
 
 }  // namespace matlens

@@ -6,6 +6,18 @@
 #include "engine/report/json.h"
 
 namespace matlens {
+namespace {
+
+/// A document that was sent with its tensors finds them beside itself.
+void findMovedFiles(ProblemText& text, const std::filesystem::path& folder) {
+  for (std::string* operand : {&text.a, &text.b, &text.addend, &text.check}) {
+    if (!namesFile(*operand) || spellsValues(*operand) || openTensor(*operand)) continue;
+    const std::string beside = (folder / std::filesystem::path(*operand).filename()).string();
+    if (openTensor(beside)) *operand = withAbsolutePath(beside);
+  }
+}
+
+}  // namespace
 
 bool isSavedWork(std::string_view path) {
   return lowerCase(path).ends_with(".matlens") || lowerCase(path).ends_with(".json");
@@ -14,6 +26,7 @@ bool isSavedWork(std::string_view path) {
 std::string serialize(const SavedWork& work) {
   Json json = work.report ? toJson(*work.report) : Json{{"matlens", formatVersion}};
   json["problem"] = toJson(work.text);
+  for (const Report& report : work.pinned) json["pinned"].push_back(toJson(report));
   return dump(json);
 }
 
@@ -27,6 +40,10 @@ Result<SavedWork> deserialize(std::string_view text) {
     SavedWork work{problemFromJson(json.at("problem")), std::nullopt};
     if (json.contains("runs")) {
       MATLENS_TRY(work.report, reportFromJson(json));
+    }
+    for (const Json& entry : json.value("pinned", Json::array())) {
+      MATLENS_TRY(Report report, reportFromJson(entry));
+      work.pinned.push_back(std::move(report));
     }
     return work;
   } catch (const Json::exception& error) {
@@ -51,6 +68,8 @@ Result<SavedWork> loadWork(const std::filesystem::path& path) {
   }
   auto work = deserialize(text);
   if (!work) return refuse(work.error().message);
+  findMovedFiles(work->text, path.parent_path());
+  for (Report& report : work->pinned) findMovedFiles(report.text, path.parent_path());
   return work;
 }
 

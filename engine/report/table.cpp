@@ -58,6 +58,17 @@ ResultsTable::Row ResultsTable::row(const Report& report, const Run& run) {
   return row;
 }
 
+std::string describeProblem(const Report& report) {
+  const ProblemText& text = report.text;
+  const auto mark = [](bool transpose, bool adjoint) {
+    return adjoint ? "ᴴ" : transpose ? "ᵀ" : "";
+  };
+  return fmt::format("{}{} × {}{} → {} · {} · {}", formatShape(report.shapeA),
+                     mark(text.transposeA, text.adjointA), formatShape(report.shapeB),
+                     mark(text.transposeB, text.adjointB), formatShape(report.shape),
+                     traits(report.dtype).longName, countOf(report.threads, "thread"));
+}
+
 std::string describeMethod(const Run& run) {
   if (run.timing.samples.empty()) return run.route;
   std::string text =

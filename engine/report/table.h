@@ -25,6 +25,8 @@ struct ResultsTable {
   static Row row(const Report& report, const Run& run);
 };
 
+/// "[2, 3] × [3, 4] → [2, 4] · float32 · 8 threads"
+std::string describeProblem(const Report& report);
 /// The route, the number of samples and any transfers, in sentences.
 std::string describeMethod(const Run& run);
 /// The verdict's message and its diagnoses.

@@ -23,8 +23,8 @@ void draw(const Page& page, QPainter& painter) {
 
 }  // namespace
 
-Page pageOf(const Picture& picture) {
-  return {picture.bounds().adjusted(-pageMargin, -pageMargin, pageMargin, pageMargin),
+Page pageOf(const Picture& picture, double margin) {
+  return {picture.bounds().adjusted(-margin, -margin, margin, margin),
           [picture](QPainter& painter) { picture.paint(painter); }, picture.description()};
 }
 

@@ -20,7 +20,7 @@ struct Page {
 };
 
 /// The picture with a margin. Its scenes must outlive the page.
-Page pageOf(const Picture& picture);
+Page pageOf(const Picture& picture, double margin = pageMargin);
 
 QImage toImage(const Page& page, double scale = 2);
 QByteArray toPng(const QImage& image);

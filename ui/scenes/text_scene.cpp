@@ -1,5 +1,7 @@
 #include "ui/scenes/text_scene.h"
 
+#include "engine/plan/explain.h"
+#include "ui/document/snapshot.h"
 #include "ui/scenes/draw.h"
 
 namespace matlens {
@@ -8,6 +10,11 @@ namespace {
 constexpr double lineGap = 4;
 
 }  // namespace
+
+HeadlineScene::HeadlineScene(const Snapshot& snapshot)
+    : headline_(qt(headline(snapshot.problem, snapshot.inference.plan))),
+      summary_(snapshot.plan() != nullptr ? qt(summary(snapshot.problem, *snapshot.plan()))
+                                          : tr("These shapes do not multiply.")) {}
 
 void HeadlineScene::paint(QPainter& painter, const QRectF& bounds) {
   const double wanted = textWidth(textFont(23, QFont::DemiBold), headline_);

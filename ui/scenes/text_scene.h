@@ -4,11 +4,14 @@
 
 namespace matlens {
 
+struct Snapshot;
+
 /// The problem's shapes in large type, and a line about it.
 class HeadlineScene : public Scene {
  public:
   HeadlineScene(QString headline, QString summary)
       : headline_(std::move(headline)), summary_(std::move(summary)) {}
+  explicit HeadlineScene(const Snapshot& snapshot);
 
   void paint(QPainter& painter, const QRectF& bounds) override;
   double heightFor(double /*width*/) const override { return 50; }

@@ -7,6 +7,7 @@
 #include <QTableView>
 
 #include "ui/document/background_run.h"
+#include "ui/document/work_file.h"
 #include "ui/scenes/draw.h"
 #include "ui/views/banner.h"
 #include "ui/views/widgets.h"
@@ -15,6 +16,7 @@ namespace matlens {
 namespace {
 
 constexpr int rowHeight = 25;
+constexpr int mostRows = 8;
 
 /// Draws the median as a bar and the verdict as a badge.
 class ResultsDelegate : public QStyledItemDelegate {
@@ -57,11 +59,16 @@ class ResultsDelegate : public QStyledItemDelegate {
 
 }  // namespace
 
-ResultsPanel::ResultsPanel(Document& document, BackgroundRun& run, QMenu* exportMenu)
+ResultsPanel::ResultsPanel(Document& document, WorkFile& work, BackgroundRun& run,
+                           QMenu* exportMenu)
     : document_(document),
+      work_(work),
       status_(makeLabel({}, "caption")),
       progress_(new QProgressBar),
       cancel_(new QPushButton(tr("Cancel"))),
+      pin_(new QPushButton(tr("Pin"))),
+      unpin_(new QPushButton(tr("Unpin"))),
+      unfold_(new QPushButton(tr("Table"))),
       banner_(new Banner("message")),
       table_(new QTableView) {
   setObjectName("results");
@@ -71,44 +78,44 @@ ResultsPanel::ResultsPanel(Document& document, BackgroundRun& run, QMenu* export
   progress_->setFixedWidth(220);
   progress_->setAccessibleName(tr("Progress"));
   cancel_->setObjectName("cancel");
+  pin_->setObjectName("pin");
+  pin_->setToolTip(tr("Keep these results, to compare later ones with (Ctrl+P)"));
+  unpin_->setObjectName("unpin");
+  unpin_->setToolTip(tr("Let go of the selected pinned run, or else of the last one"));
+  unfold_->setObjectName("unfold");
+  unfold_->setCheckable(true);
+  noticeEnd_.setSingleShot(true);
+  noticeEnd_.setInterval(4000);
   auto* exportButton = new QPushButton(tr("Export…"));
   exportButton->setMenu(exportMenu);
   auto* bar = makeLayout<QHBoxLayout>(nullptr, {6, 0, 0, 0}, 10);
   bar->addWidget(makeLabel(tr("Results"), "heading"));
   bar->addWidget(status_, 1);
-  for (QWidget* widget : std::initializer_list<QWidget*>{progress_, cancel_, exportButton})
+  for (QWidget* widget :
+       std::initializer_list<QWidget*>{progress_, cancel_, unfold_, pin_, unpin_, exportButton})
     bar->addWidget(widget);
 
-  table_->setModel(&model_);
-  table_->setItemDelegate(new ResultsDelegate(table_));
-  table_->setAccessibleName(tr("Results"));
-  table_->setShowGrid(false);
-  table_->setWordWrap(false);
-  table_->setTabKeyNavigation(false);
-  table_->setSelectionBehavior(QAbstractItemView::SelectRows);
-  table_->setSelectionMode(QAbstractItemView::SingleSelection);
-  table_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  table_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  table_->verticalHeader()->hide();
-  table_->verticalHeader()->setMinimumSectionSize(rowHeight);
-  table_->verticalHeader()->setDefaultSectionSize(rowHeight);
-  QHeaderView* header = table_->horizontalHeader();
-  header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-  header->setHighlightSections(false);
-  header->setSectionResizeMode(QHeaderView::ResizeToContents);
-  header->setSectionResizeMode(ResultsTable::Median, QHeaderView::Stretch);
-  header->setSectionResizeMode(ResultsTable::Grade, QHeaderView::Fixed);
-  header->resizeSection(ResultsTable::Grade, 104);
-
+  setUpTable();
   auto* layout = makeLayout<QVBoxLayout>(this, {14, 6, 16, 6}, 3);
   layout->addLayout(bar);
   layout->addWidget(banner_);
   layout->addWidget(table_);
 
   connect(table_, &QTableView::activated, this,
-          [this](const QModelIndex& index) { emit runActivated(index.row()); });
+          [this](const QModelIndex& index) { activate(index.row()); });
+  connect(pin_, &QPushButton::clicked, this, &ResultsPanel::pin);
+  connect(unpin_, &QPushButton::clicked, this, [this] {
+    work_.unpin(model_.pinAt(table_->currentIndex().row()).value_or(work_.pinned().size() - 1));
+  });
+  connect(unfold_, &QPushButton::toggled, this, &ResultsPanel::fit);
+  connect(&work, &WorkFile::pinsChanged, this, &ResultsPanel::showResults);
   connect(cancel_, &QPushButton::clicked, &run, &BackgroundRun::cancel);
-  connect(&document, &Document::problemChanged, banner_, &QWidget::hide);
+  const auto hideBanner = [this] {
+    banner_->hide();
+    fit();
+  };
+  connect(&noticeEnd_, &QTimer::timeout, this, hideBanner);
+  connect(&document, &Document::problemChanged, this, hideBanner);
   connect(&document, &Document::resultsChanged, this, &ResultsPanel::showResults);
   connect(&run, &BackgroundRun::started, this, [this] { showRunning(true); });
   connect(&run, &BackgroundRun::progressed, this, [this](const QString& stage, double fraction) {
@@ -124,9 +131,69 @@ ResultsPanel::ResultsPanel(Document& document, BackgroundRun& run, QMenu* export
   showRunning(false);
 }
 
-void ResultsPanel::showError(const QString& text) { banner_->showError(text); }
+void ResultsPanel::setUpTable() {
+  table_->setModel(&model_);
+  table_->setItemDelegate(new ResultsDelegate(table_));
+  table_->setAccessibleName(tr("Results"));
+  table_->setShowGrid(false);
+  table_->setWordWrap(false);
+  table_->setTabKeyNavigation(false);
+  table_->setSelectionBehavior(QAbstractItemView::SelectRows);
+  table_->setSelectionMode(QAbstractItemView::SingleSelection);
+  table_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  table_->verticalHeader()->hide();
+  table_->verticalHeader()->setMinimumSectionSize(rowHeight);
+  table_->verticalHeader()->setDefaultSectionSize(rowHeight);
+  QHeaderView* header = table_->horizontalHeader();
+  header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+  header->setHighlightSections(false);
+  header->setSectionResizeMode(QHeaderView::ResizeToContents);
+  header->setSectionResizeMode(ResultsTable::Median, QHeaderView::Stretch);
+  header->setSectionResizeMode(ResultsTable::Grade, QHeaderView::Fixed);
+  header->resizeSection(ResultsTable::Grade, 104);
+  // The headings of pinned runs span the row, and must not widen its first column.
+  header->setSectionResizeMode(ResultsTable::Name, QHeaderView::Fixed);
+}
 
-void ResultsPanel::showNotice(const QString& text) { banner_->showNotice(text); }
+void ResultsPanel::setRoom(Room room) {
+  room_ = room;
+  fit();
+}
+
+void ResultsPanel::fit() {
+  const bool hasRows = model_.rowCount({}) > 0;
+  const bool tabled = room_ == Room::Table || (room_ == Room::Line && unfold_->isChecked());
+  const SharedResults results = document_.results();
+  table_->setVisible(hasRows && tabled);
+  unfold_->setVisible(hasRows && room_ == Room::Line);
+  pin_->setVisible(results && !work_.isPinned(results->report));
+  unpin_->setVisible(tabled && !work_.pinned().empty());
+  const bool hasNews = results || !cancel_->isHidden() || !banner_->isHidden();
+  if (parentWidget() != nullptr)
+    setVisible(room_ == Room::Table || (room_ == Room::Line && hasNews));
+}
+
+void ResultsPanel::showError(const QString& text) {
+  noticeEnd_.stop();
+  banner_->showError(text);
+  fit();
+}
+
+void ResultsPanel::showNotice(const QString& text, bool brief) {
+  brief ? noticeEnd_.start() : noticeEnd_.stop();
+  banner_->showNotice(text);
+  fit();
+}
+
+void ResultsPanel::pin() {
+  if (const SharedResults results = document_.results()) work_.pin(results->report);
+}
+
+void ResultsPanel::activate(int row) {
+  const std::optional<size_t> pinned = model_.pinAt(row);
+  if (!pinned) return emit runActivated(row);
+  if (const QString note = work_.recall(*pinned); !note.isEmpty()) showNotice(note);
+}
 
 void ResultsPanel::showRunning(bool running) {
   progress_->setValue(0);
@@ -135,19 +202,27 @@ void ResultsPanel::showRunning(bool running) {
   if (!running) return showResults();
   banner_->hide();
   status_->setText(tr("Starting…"));
+  fit();
 }
 
 void ResultsPanel::showResults() {
   const SharedResults results = document_.results();
-  model_.setReport(results ? results->report : Report());
+  model_.setReports(results ? results->report : Report(), work_.pinned());
   const std::vector<Run>& runs = model_.report().runs;
   const int rows = model_.rowCount({});
   table_->clearSpans();
-  for (int row = static_cast<int>(runs.size()); row < rows; ++row)
-    table_->setSpan(row, 1, 1, ResultsTable::ColumnCount - 1);
+  int nameWidth = 70;
+  for (int row = 0; row < rows; ++row) {
+    const std::optional<int> span = model_.spanAt(row);
+    if (span) table_->setSpan(row, *span, 1, ResultsTable::ColumnCount - *span);
+    if (span != 0)
+      nameWidth = std::max(nameWidth,
+                           table_->sizeHintForIndex(model_.index(row, ResultsTable::Name)).width());
+  }
+  table_->setColumnWidth(ResultsTable::Name, std::min(nameWidth + 4, 220));
   table_->setFixedHeight(table_->horizontalHeader()->sizeHint().height() +
-                         std::min(rows, 6) * rowHeight);
-  table_->setVisible(rows > 0);
+                         std::min(rows, mostRows) * rowHeight);
+  fit();
 
   const auto wrong = std::ranges::find_if(
       runs, [](const Run& run) { return run.verdict && run.verdict->grade != Grade::Pass; });

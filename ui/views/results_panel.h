@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QFrame>
+#include <QTimer>
 
 #include "ui/views/results_model.h"
 
@@ -15,16 +16,25 @@ namespace matlens {
 class BackgroundRun;
 class Banner;
 class Document;
+class WorkFile;
 
 /// The results table, and while a run goes on its progress and Cancel.
 class ResultsPanel : public QFrame {
   Q_OBJECT
 
  public:
-  ResultsPanel(Document& document, BackgroundRun& run, QMenu* exportMenu);
+  /// How much room the current tab leaves it. As a line, it shows only when it has something to
+  /// say.
+  enum class Room { None, Line, Table };
 
+  ResultsPanel(Document& document, WorkFile& work, BackgroundRun& run, QMenu* exportMenu);
+
+  void setRoom(Room room);
   void showError(const QString& text);
-  void showNotice(const QString& text);
+  /// A brief notice goes away by itself.
+  void showNotice(const QString& text, bool brief = false);
+  /// Keeps the present results, to compare later ones with.
+  void pin();
 
  signals:
   void runActivated(int run);
@@ -32,14 +42,23 @@ class ResultsPanel : public QFrame {
  private:
   void showResults();
   void showRunning(bool running);
+  void setUpTable();
+  void activate(int row);
+  void fit();
 
   Document& document_;
+  WorkFile& work_;
+  Room room_ = Room::Table;
   ResultsModel model_;
   QLabel* status_;
   QProgressBar* progress_;
   QPushButton* cancel_;
+  QPushButton* pin_;
+  QPushButton* unpin_;
+  QPushButton* unfold_;
   Banner* banner_;
   QTableView* table_;
+  QTimer noticeEnd_;
 };
 
 }  // namespace matlens

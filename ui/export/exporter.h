@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QCoreApplication>
+
+#include "engine/problem/problem.h"
+#include "ui/export/picture_file.h"
+
+namespace matlens {
+
+class Document;
+class RunForm;
+class Tabs;
+class WorkFile;
+
+/// Writes what the window holds to files. A failure leaves an old file whole.
+class Exporter {
+  Q_DECLARE_TR_FUNCTIONS(Exporter)
+
+ public:
+  /// A long export calls this often, with the share that is done. False cancels it.
+  using Tick = std::function<bool(double)>;
+
+  Exporter(Document& document, WorkFile& work, Tabs& tabs, RunForm& runForm)
+      : document_(document), work_(work), tabs_(tabs), runForm_(runForm) {}
+
+  /// Refuses a name that `write` has no format for.
+  static Result<void> checkName(const QString& path);
+  /// Whether the file would be incomplete without a run that has not been made.
+  bool needsRun(const QString& path) const;
+  bool hasLesson() const;
+
+  /// By extension. A .pdf holds the slides if a lesson is in view, and else the view.
+  Result<void> write(const QString& path, const Tick& tick = {});
+  Result<void> writeView(const QString& path);
+  Result<void> writeSlides(const QString& path, const Tick& tick);
+  Result<void> writeOperand(const QString& path, Role role, const Tick& tick);
+
+  Result<void> copyView();
+  /// As Markdown, without the pictures.
+  Result<void> copyReport();
+
+ private:
+  Result<void> checkProblem() const;
+  /// The page is valid during the call.
+  Result<void> withPage(int tab, const std::function<Result<void>(const Page&)>& use);
+  Result<void> writeAnimation(const QString& path, const Tick& tick);
+  Result<void> writeReport(const QString& path, const Tick& tick);
+  Result<void> writeTable(const QString& path);
+  Result<void> writeTensors(const QString& path, const Tick& tick);
+
+  Document& document_;
+  WorkFile& work_;
+  Tabs& tabs_;
+  RunForm& runForm_;
+};
+
+}  // namespace matlens

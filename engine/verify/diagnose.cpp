@@ -61,7 +61,7 @@ bool diagnose(const Rule& rule, const Tensor& output, const ErrorLevel* levels,
   addFits(Fit::Exact);
   const bool explained = verdict.grade == Grade::Fail && !verdict.diagnoses.empty();
 
-  if (verdict.diagnoses.empty() && !isolated && !findEdge(survey, geometry)) {
+  if (verdict.diagnoses.empty() && !findEdge(survey, geometry)) {
     add(verdict, resembleNarrowSums(rule, spread, progress));
     if (!verdict.diagnoses.empty()) verdict.grade = Grade::Imprecise;
   }

@@ -5,24 +5,30 @@
 namespace matlens {
 namespace {
 
-/// Adds up `errorOf(a, b, k)` over the terms of the real and the imaginary sum, and scales by alpha.
+/// Adds up `errorOf(a, b, k)` over the terms of the real and the imaginary sum, and scales by
+/// alpha.
 template <class ErrorOf>
-Value sumOverTerms(const Reference& reference, Index element, const Progress& progress, ErrorOf errorOf) {
+Value sumOverTerms(const Reference& reference, Index element, const Progress& progress,
+                   ErrorOf errorOf) {
   const Problem& problem = reference.problem();
   std::array<double, 2> errors{};
   for (Index part = 0; part < traits(problem.dtype).parts; ++part) {
     Index k = 0;
     reference.readTerms(element, part, false, progress, [&](const Terms& terms) {
-      for (size_t i = 0; i < terms.a.size(); ++i) errors[part] += errorOf(terms.a[i], terms.b[i], k++);
+      for (size_t i = 0; i < terms.a.size(); ++i)
+        errors[part] += errorOf(terms.a[i], terms.b[i], k++);
     });
   }
-  return isComplex(problem.dtype) ? problem.alpha * Value(errors[0], errors[1]) : Value(problem.alpha.real() * errors[0]);
+  return isComplex(problem.dtype) ? problem.alpha * Value(errors[0], errors[1])
+                                  : Value(problem.alpha.real() * errors[0]);
 }
 
 }  // namespace
 
 std::span<const Format> inputFormats() {
-  const auto with = [](Format format, Rounding rounding) { return Format{format.name, format.precision, rounding}; };
+  const auto with = [](Format format, Rounding rounding) {
+    return Format{format.name, format.precision, rounding};
+  };
   static const std::array formats{formatOf(DType::F32),
                                   tf32Format,
                                   with(tf32Format, Rounding::Away),
@@ -33,19 +39,28 @@ std::span<const Format> inputFormats() {
   return formats;
 }
 
-Value inputError(const Reference& reference, Index element, const Format& format, const Progress& progress) {
+Value inputError(const Reference& reference, Index element, const Format& format,
+                 const Progress& progress) {
   return sumOverTerms(reference, element, progress, [&](double a, double b, Index /*k*/) {
     const double narrowA = format.apply(a);
     return narrowA * (format.apply(b) - b) + (narrowA - a) * b;
   });
 }
 
-Value sumError(const Reference& reference, Index element, const Format& format, Index block, const Progress& progress) {
-  return sumOverTerms(reference, element, progress, [&, sum = 0.0](double a, double b, Index k) mutable {
-    sum = (k == 0 ? 0 : sum) + a * b;
-    if ((k + 1) % block != 0 && k + 1 != reference.termCount()) return 0.0;
+Value sumError(const Reference& reference, Index element, const Format& format, Order order,
+               const Progress& progress) {
+  const auto round = [&](double& sum) {
     const double before = std::exchange(sum, format.apply(sum));
     return std::isfinite(before) ? sum - before : 0.0;
+  };
+  std::vector<double> sums(order.lanes);
+  return sumOverTerms(reference, element, progress, [&](double a, double b, Index k) {
+    double& sum = sums[k % order.lanes] += a * b;
+    double error = (k + 1) % order.block == 0 ? round(sum) : 0;
+    if (k + 1 < reference.termCount()) return error;
+    double total = 0;
+    for (double& lane : sums) error += round(total += std::exchange(lane, 0));
+    return error;
   });
 }
 

@@ -26,10 +26,18 @@ inline Format formatOf(DType type) { return {traits(type).longName, traits(type)
 std::span<const Format> inputFormats();
 
 /// The error that rounding both inputs causes in an element.
-Value inputError(const Reference& reference, Index element, const Format& format, const Progress& progress);
+Value inputError(const Reference& reference, Index element, const Format& format,
+                 const Progress& progress);
 
-/// The error of rounding an element's running sum after every `block` terms.
-Value sumError(const Reference& reference, Index element, const Format& format, Index block, const Progress& progress);
+/// Term k goes to running sum k % `lanes`, which is rounded after every `block` terms.
+struct Order {
+  Index block = 1;
+  Index lanes = 1;
+};
+
+/// The error of keeping an element's running sums in a format.
+Value sumError(const Reference& reference, Index element, const Format& format, Order order,
+               const Progress& progress);
 
 /// The error of taking subnormal inputs as zero.
 Value flushError(const Reference& reference, Index element, const Progress& progress);

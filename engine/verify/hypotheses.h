@@ -8,7 +8,7 @@ namespace matlens {
 /// How well a hypothesis explains the sampled elements, the best first.
 enum class Fit {
   Exact,    ///< All of them, within rounding.
-  Rough,    ///< All of them, but for a few percent of the error: a lower precision as well.
+  Rough,    ///< All of them, but for a small part of the error: a lower precision as well.
   Partial,  ///< The wrong ones; elsewhere the fault is absent.
   None,
 };
@@ -20,6 +20,7 @@ struct Explanation {
 
 /// Tries every known fault on the surveyed elements, and those that have a number to be found: how
 /// many terms, which item, what factor. The best fits come first, and the simplest among them.
-std::vector<Explanation> testHypotheses(const Rule& rule, const Survey& survey, const Progress& progress);
+std::vector<Explanation> testHypotheses(const Rule& rule, const Survey& survey,
+                                        const Progress& progress);
 
 }  // namespace matlens

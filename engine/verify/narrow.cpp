@@ -7,7 +7,10 @@ namespace matlens {
 namespace {
 
 Diagnosis narrowInputs(const Format& format) {
-  return {"narrow-inputs", fmt::format("The output matches inputs {} to {}.", format.rounding == Rounding::Truncate ? "truncated" : "rounded", format.name)};
+  return {
+      "narrow-inputs",
+      fmt::format("The output matches inputs {} to {}.",
+                  format.rounding == Rounding::Truncate ? "truncated" : "rounded", format.name)};
 }
 
 bool isNarrower(const Format& format, const Rule& rule) {
@@ -15,7 +18,8 @@ bool isNarrower(const Format& format, const Rule& rule) {
 }
 
 bool storable(const Format& format, const Samples& samples) {
-  return std::ranges::all_of(samples, [&](const Sample& sample) { return format.apply(sample.output) == sample.output; });
+  return std::ranges::all_of(
+      samples, [&](const Sample& sample) { return format.apply(sample.output) == sample.output; });
 }
 
 /// Whether `predicted` accounts for most of the variation in the errors. Means are removed first,
@@ -38,14 +42,16 @@ bool correlates(const Samples& samples, std::span<const Value> predicted) {
 
 /// Whether each sample is explained either without the simulated error or with it. A kernel may
 /// narrow only its full tiles.
-bool explains(const Samples& samples, const std::function<Value(const Sample&)>& simulate, const std::function<double(const Sample&)>& tolerance) {
+bool explains(const Samples& samples, const std::function<Value(const Sample&)>& simulate,
+              const std::function<double(const Sample&)>& tolerance) {
   size_t matched = 0;
   for (const Sample& sample : samples) {
     const Value predicted = simulate(sample);
     const double rest = std::abs(sample.error - predicted);
-    const bool overflowed = std::isinf(predicted.real()) && predicted.real() == sample.output.real();
+    const bool overflowed =
+        std::isinf(predicted.real()) && predicted.real() == sample.output.real();
     const bool isWorst = &sample == samples.data();
-    if (overflowed || (rest <= tolerance(sample) && (!isWorst || rest < std::abs(sample.error)))) {
+    if (overflowed || rest <= tolerance(sample)) {
       ++matched;
     } else if (isWorst || !(std::abs(sample.error) <= sample.allowance)) {
       return false;
@@ -54,7 +60,8 @@ bool explains(const Samples& samples, const std::function<Value(const Sample&)>&
   return 4 * matched >= std::min(samples.size() + 12, 4 * samples.size());
 }
 
-std::optional<Diagnosis> matchNarrowInputs(const Rule& rule, const Samples& samples, const Progress& progress) {
+std::optional<Diagnosis> matchNarrowInputs(const Rule& rule, const Samples& samples,
+                                           const Progress& progress) {
   const Reference& reference = rule.reference();
   // Whoever narrows the inputs sums in float32, and may store the result in the narrow type.
   Premises premises = rule.premises();
@@ -62,18 +69,33 @@ std::optional<Diagnosis> matchNarrowInputs(const Rule& rule, const Samples& samp
   premises.arithmetic.truncates = true;
   for (const DType stored : {DType::F32, DType::F16, DType::BF16}) {
     if (!storable(formatOf(stored), samples)) continue;
-    if (traits(stored).precision.digits < traits(premises.stored).precision.digits) premises.stored = stored;
+    if (traits(stored).precision.digits < traits(premises.stored).precision.digits)
+      premises.stored = stored;
     const Rule narrow(reference, premises);
     for (const Format& format : inputFormats()) {
-      if (!isNarrower(format, rule) || (stored != DType::F32 && format.name != traits(stored).longName)) continue;
-      const auto simulate = [&](const Sample& sample) { return inputError(reference, sample.element, format, progress); };
+      if (!isNarrower(format, rule) ||
+          (stored != DType::F32 && format.name != traits(stored).longName))
+        continue;
+      const auto simulate = [&](const Sample& sample) {
+        return inputError(reference, sample.element, format, progress);
+      };
       // The wider allowance must not do the explaining on its own.
-      const bool matters = isDoublePrecision(reference.problem().dtype) || stored != DType::F32 ||
-                           std::abs(samples[0].error - simulate(samples[0])) < std::abs(samples[0].error) / 2;
-      if (matters && explains(samples, simulate, [&](const Sample& sample) { return narrow.allowance(sample.expected); })) return narrowInputs(format);
+      const bool matters =
+          isDoublePrecision(reference.problem().dtype) || stored != DType::F32 ||
+          std::abs(samples[0].error - simulate(samples[0])) < std::abs(samples[0].error) / 2;
+      if (matters && explains(samples, simulate, [&](const Sample& sample) {
+            return narrow.allowance(sample.expected);
+          }))
+        return narrowInputs(format);
     }
   }
   return std::nullopt;
+}
+
+/// Adds the orders of vector code, whose lanes grow large where the terms' signs alternate.
+std::vector<Order> withLanes(std::vector<Order> orders) {
+  for (Index lanes = 2; lanes <= 32; lanes *= 2) orders.push_back({1, lanes});
+  return orders;
 }
 
 /// The 16-bit formats in which this output can have been summed.
@@ -83,7 +105,8 @@ std::vector<Format> sumFormats(const Rule& rule, const Samples& samples) {
   std::vector<Format> formats;
   for (const DType type : {DType::BF16, DType::F16}) {
     const bool fits = storable(formatOf(type), samples);
-    if (traits(problem.dtype).bytes != 2 ? fits : type == problem.dtype && (fits || scaled)) formats.push_back(formatOf(type));
+    if (traits(problem.dtype).bytes != 2 ? fits : type == problem.dtype && (fits || scaled))
+      formats.push_back(formatOf(type));
   }
   return formats;
 }
@@ -94,58 +117,76 @@ struct Sizes {
   std::vector<double> observed;  ///< In order.
 };
 
-Sizes compareWithSums(const Format& format, Index block, const Rule& rule, const Samples& samples, const Progress& progress) {
+Sizes compareWithSums(const Format& format, Order order, const Rule& rule, const Samples& samples,
+                      const Progress& progress) {
   Sizes sizes;
   for (const Sample& sample : samples) {
-    const double scale = std::abs(rule.reference().problem().alpha) * sample.expected.peak + sizeOf(sample.expected.addend) + sample.allowance;
-    const Value error = sumError(rule.reference(), sample.element, format, block, progress);
+    const double scale = std::abs(rule.reference().problem().alpha) * sample.expected.peak +
+                         sizeOf(sample.expected.addend) + sample.allowance;
+    const Value error = sumError(rule.reference(), sample.element, format, order, progress);
     sizes.observed.push_back(std::abs(sample.error) / scale);
     sizes.simulated += std::norm(error / scale);
     sizes.difference += std::norm((sample.error - error) / scale);
     sizes.values += std::norm(sample.expected.value / scale);
   }
-  for (double* sum : {&sizes.simulated, &sizes.difference, &sizes.values}) *sum = std::sqrt(*sum / static_cast<double>(samples.size()));
+  for (double* sum : {&sizes.simulated, &sizes.difference, &sizes.values})
+    *sum = std::sqrt(*sum / static_cast<double>(samples.size()));
   std::ranges::sort(sizes.observed);
   return sizes;
 }
 
 }  // namespace
 
-std::optional<Diagnosis> matchNarrowArithmetic(const Rule& rule, const Samples& samples, const Progress& progress) {
+std::optional<Diagnosis> matchNarrowArithmetic(const Rule& rule, const Samples& samples,
+                                               const Progress& progress) {
   if (auto found = matchNarrowInputs(rule, samples, progress)) return found;
   const Index terms = rule.reference().termCount();
   for (const Format& format : sumFormats(rule, samples)) {
     // Scalar code rounds after each term, and tensor cores after 8 or 16.
-    for (const Index block : {std::max<Index>(terms, 1), Index{1}, Index{8}, Index{16}}) {
-      const auto simulate = [&](const Sample& sample) { return sumError(rule.reference(), sample.element, format, block, progress); };
+    for (const Order order : withLanes({{std::max<Index>(terms, 1)}, {1}, {8}, {16}})) {
+      const auto simulate = [&](const Sample& sample) {
+        return sumError(rule.reference(), sample.element, format, order, progress);
+      };
       if (!explains(samples, simulate, &Sample::allowance)) continue;
-      return Diagnosis{"narrow-accumulator", block >= terms ? fmt::format("The output matches sums rounded to {}.", format.name)
-                                                            : fmt::format("The output matches sums kept in {}.", format.name)};
+      return Diagnosis{"narrow-accumulator",
+                       order.block >= terms
+                           ? fmt::format("The output matches sums rounded to {}.", format.name)
+                           : fmt::format("The output matches sums kept in {}.", format.name)};
     }
   }
   return std::nullopt;
 }
 
-std::optional<Diagnosis> resembleNarrowSums(const Rule& rule, const Samples& samples, const Progress& progress) {
+std::optional<Diagnosis> resembleNarrowSums(const Rule& rule, const Samples& samples,
+                                            const Progress& progress) {
   if (!samples[0].isFinite()) return std::nullopt;
-  const size_t wrong = std::ranges::count_if(samples, [](const Sample& sample) { return std::abs(sample.error) > sample.allowance; });
+  std::vector<Order> orders = withLanes({});
+  // Split and pairwise sums round as seldom as long blocks do.
+  for (Index block = 1; block < rule.reference().termCount(); block *= 4) orders.push_back({block});
+  const size_t wrong = std::ranges::count_if(
+      samples, [](const Sample& sample) { return std::abs(sample.error) > sample.allowance; });
   for (const Format& format : sumFormats(rule, samples)) {
-    // Split and pairwise sums round as seldom as long blocks do.
-    for (Index block = 1; block < rule.reference().termCount(); block *= 4) {
-      const auto [simulated, difference, values, observed] = compareWithSums(format, block, rule, samples, progress);
+    for (const Order order : orders) {
+      const auto [simulated, difference, values, observed] =
+          compareWithSums(format, order, rule, samples, progress);
       const double median = observed[observed.size() / 2];
-      // Where such sums lose the value itself, or samples are few, any wrong output is of that size.
+      // Where such sums lose the value itself, or samples are few, any wrong output is of that
+      // size.
       const bool telling = simulated <= values / 8 && samples.size() >= 8 && wrong >= 3;
-      if (std::isfinite(simulated) && (difference <= simulated / 10 ||
-           (telling && median > simulated / 4 && median < simulated * 2 && observed.back() < simulated * 10))) {
-        return Diagnosis{"narrow-accumulator", fmt::format("The errors are those of sums kept in {}.", format.name)};
+      if (std::isfinite(simulated) &&
+          (difference <= simulated / 10 ||
+           (telling && median > simulated / 4 && median < simulated * 2 &&
+            observed.back() < simulated * 10))) {
+        return Diagnosis{"narrow-accumulator",
+                         fmt::format("The errors are those of sums kept in {}.", format.name)};
       }
     }
   }
   return std::nullopt;
 }
 
-std::optional<Diagnosis> findHiddenNarrowInputs(const Rule& rule, const Samples& samples, const Progress& progress) {
+std::optional<Diagnosis> findHiddenNarrowInputs(const Rule& rule, const Samples& samples,
+                                                const Progress& progress) {
   for (const Format& format : inputFormats()) {
     if (!isNarrower(format, rule)) continue;
     std::vector<Value> predicted;
@@ -154,17 +195,23 @@ std::optional<Diagnosis> findHiddenNarrowInputs(const Rule& rule, const Samples&
       if (!(std::abs(sample.error - error) <= sample.allowance)) break;
       predicted.push_back(error);
     }
-    if (predicted.size() == samples.size() && correlates(samples, predicted)) return narrowInputs(format);
+    if (predicted.size() == samples.size() && correlates(samples, predicted))
+      return narrowInputs(format);
   }
   return std::nullopt;
 }
 
-bool noWorseThanSumsIn(const Format& format, const Rule& rule, const Samples& samples, const Progress& progress) {
-  const Sizes sizes = compareWithSums(format, 1, rule, samples, progress);
+bool noWorseThanSumsIn(const Format& format, const Rule& rule, const Samples& samples,
+                       const Progress& progress) {
   // One sum's error may be near zero by luck.
-  const double typical = format.precision.unitRoundoff() * std::sqrt(static_cast<double>(rule.reference().termCount()));
-  const double limit = std::max(2 * sizes.simulated, samples.size() < 8 ? 2 * typical : 0);
-  return !(sizes.observed[sizes.observed.size() / 2] > limit);
+  const double typical = samples.size() < 8
+                             ? format.precision.unitRoundoff() *
+                                   std::sqrt(static_cast<double>(rule.reference().termCount()))
+                             : 0;
+  return std::ranges::any_of(withLanes({{1}}), [&](Order order) {
+    const Sizes sizes = compareWithSums(format, order, rule, samples, progress);
+    return !(sizes.observed[sizes.observed.size() / 2] > 2 * std::max(sizes.simulated, typical));
+  });
 }
 
 }  // namespace matlens

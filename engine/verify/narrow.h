@@ -10,16 +10,20 @@
 namespace matlens {
 
 /// A simulation of narrow inputs or 16-bit sums that gives the very values of the output.
-std::optional<Diagnosis> matchNarrowArithmetic(const Rule& rule, const Samples& samples, const Progress& progress);
+std::optional<Diagnosis> matchNarrowArithmetic(const Rule& rule, const Samples& samples,
+                                               const Progress& progress);
 
 /// 16-bit sums in some other order: only the size of the errors can be compared.
-std::optional<Diagnosis> resembleNarrowSums(const Rule& rule, const Samples& samples, const Progress& progress);
+std::optional<Diagnosis> resembleNarrowSums(const Rule& rule, const Samples& samples,
+                                            const Progress& progress);
 
 /// For an output within its allowance, where a long same-sign sum can hide TF32: rounded inputs
 /// that explain the errors far better than chance.
-std::optional<Diagnosis> findHiddenNarrowInputs(const Rule& rule, const Samples& samples, const Progress& progress);
+std::optional<Diagnosis> findHiddenNarrowInputs(const Rule& rule, const Samples& samples,
+                                                const Progress& progress);
 
-/// Whether the errors are no larger, on the whole, than those of summing in this format in order.
-bool noWorseThanSumsIn(const Format& format, const Rule& rule, const Samples& samples, const Progress& progress);
+/// Whether the errors are no larger, on the whole, than those of summing in this format.
+bool noWorseThanSumsIn(const Format& format, const Rule& rule, const Samples& samples,
+                       const Progress& progress);
 
 }  // namespace matlens

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
-#include "engine/verify/replay.h"
 #include "engine/verify/formats.h"
+#include "engine/verify/replay.h"
 
 namespace matlens {
 namespace {
@@ -25,7 +25,8 @@ Rule::Rule(Reference reference, const Premises& premises)
       premises_(premises),
       output_(traits(premises.stored).precision),
       complex_(isComplex(reference_.problem().dtype)),
-      alpha_(std::abs(reference_.problem().alpha.real()) + std::abs(reference_.problem().alpha.imag())),
+      alpha_(std::abs(reference_.problem().alpha.real()) +
+             std::abs(reference_.problem().alpha.imag())),
       terms_(static_cast<double>(reference_.termCount())) {
   const Precision& sums = traits(premises.sums).precision;
   const bool truncates = premises.arithmetic.truncates && traits(premises.sums).bytes > 2;
@@ -34,7 +35,8 @@ Rule::Rule(Reference reference, const Premises& premises)
   exactLimit_ = 1 / roundoff_;
   perPeak_ = 4 * roundoff_ * std::sqrt(terms_) + (truncates ? terms_ * sums.unitRoundoff() : 0);
   const bool flushes = premises.arithmetic.flushes && traits(premises.sums).bytes > 2;
-  underflow_ = terms_ * std::max(alpha_, 1.0) * (flushes ? std::ldexp(2.0, sums.minExponent) : sums.ulp(0));
+  underflow_ =
+      terms_ * std::max(alpha_, 1.0) * (flushes ? std::ldexp(2.0, sums.minExponent) : sums.ulp(0));
 }
 
 double Rule::magnitude(const Expected& expected) const {
@@ -45,8 +47,10 @@ double Rule::magnitude(const Expected& expected) const {
 double Rule::bounded(const Expected& expected, double ofSum) const {
   const double unit = roundoff_ * magnitude(expected);
   const double likely = alpha_ * ofSum + perPeak_ * sizeOf(expected.addend) + 4 * unit;
-  const double printed = premises_.printedInputs + (premises_.printedOutput.isExact() ? 0 : premises_.printedOutput.errorAt(expected.value));
- return std::min(likely, (terms_ + 4) * unit) + underflow_ + printed +
+  const double printed =
+      premises_.printedInputs +
+      (premises_.printedOutput.isExact() ? 0 : premises_.printedOutput.errorAt(expected.value));
+  return std::min(likely, (terms_ + 4) * unit) + underflow_ + printed +
          outputUlp(expected) * (complex_ ? 2 : 1);
 }
 
@@ -60,7 +64,8 @@ bool Rule::isExact(const Expected& expected) const {
 
 bool Rule::isStoredFormOf(Value exact, Value output) const {
   const auto as = [&](Rounding rounding) { return Format{"", output_, rounding}.apply(exact); };
-  return output == as(Rounding::Even) || (premises_.arithmetic.truncates && output == as(Rounding::Truncate));
+  return output == as(Rounding::Even) ||
+         (premises_.arithmetic.truncates && output == as(Rounding::Truncate));
 }
 
 Assessment Rule::assessNonFinite(const Expected& expected, Value output) const {
@@ -88,20 +93,23 @@ Assessment Rule::assess(const Expected& expected, Value output) const {
   const double error = sizeOf(expected.errorOf(output));
   double allowed = allowance(expected);
   if (isExact(expected)) {
-    allowed =
-        error == 0 || isStoredFormOf(expected.value, output) ? outputUlp(expected) : 0;
+    allowed = error == 0 || isStoredFormOf(expected.value, output) ? outputUlp(expected) : 0;
   }
   return {error, allowed, error / allowed};
 }
 
-Assessment Rule::assessFlushed(Index element, Expected expected, Value output, const Progress& progress) const {
-  const auto flushed = [&](Value value) { return sizeOf(value) < std::ldexp(1.0, output_.minExponent) ? Value() : value; };
+Assessment Rule::assessFlushed(Index element, Expected expected, Value output,
+                               const Progress& progress) const {
+  const auto flushed = [&](Value value) {
+    return sizeOf(value) < std::ldexp(1.0, output_.minExponent) ? Value() : value;
+  };
   const Value whole = expected.value;
   const Value lost = flushError(reference_, element, progress);
   Assessment best = mismatch;
   for (const Value value : {flushed(whole), whole + lost, flushed(whole + lost)}) {
     expected.value = value;
-    best = std::min(best, assess(expected, output), [](const Assessment& x, const Assessment& y) { return x.share < y.share; });
+    best = std::min(best, assess(expected, output),
+                    [](const Assessment& x, const Assessment& y) { return x.share < y.share; });
   }
   return best;
 }
@@ -112,15 +120,22 @@ Assessment Rule::reconsider(Index element, const Expected& expected, Value outpu
   if (!isFinite(expected.value)) {
     if (referenceOverflowed(reference_, element, expected, output, progress))
       return {.overflow = true};
-  return assessment;
+    return assessment;
   }
   if (isExact(expected)) return assessment;
   if (assessment.error <= bounded(expected, finite(infinity))) {
-    // 16-bit sums stall once their terms are too small to count.
-const double allowed = traits(premises_.sums).bytes == 2
- ? assessment.allowance + sizeOf(sumError(reference_, element, formatOf(premises_.sums), 1, progress))
- : bounded(expected, finite(replayedAllowance(reference_, element, premises_.sums, progress)));
-assessment.allowance = std::max(assessment.allowance, finite(allowed));
+    const DType sums = premises_.sums;
+    double allowed = replayedAllowance(reference_, element, sums, progress);
+    if (traits(sums).bytes == 2) {
+      // The replay was in float32. Besides, 16-bit sums stall once their terms are too small to
+      // count.
+      allowed *=
+          traits(sums).precision.unitRoundoff() / traits(DType::F32).precision.unitRoundoff();
+      assessment.allowance +=
+          finite(sizeOf(sumError(reference_, element, formatOf(sums), {}, progress)));
+    }
+    allowed = bounded(expected, finite(allowed));
+    assessment.allowance = std::max(assessment.allowance, finite(allowed));
     assessment.share = assessment.error / assessment.allowance;
   }
   if (assessment.share <= 1 || !premises_.arithmetic.flushes) return assessment;
@@ -128,7 +143,8 @@ assessment.allowance = std::max(assessment.allowance, finite(allowed));
   return flushed.share <= 1 ? flushed : assessment;
 }
 
-Assessment Rule::judge(Index element, const Expected& expected, Value output, const Progress& progress) const {
+Assessment Rule::judge(Index element, const Expected& expected, Value output,
+                       const Progress& progress) const {
   const Assessment quick = assess(expected, output);
   return quick.share > 1 ? reconsider(element, expected, output, progress) : quick;
 }

@@ -242,9 +242,16 @@ void MainWindow::report(const Result<void>& result, const QString& done) {
 
 void MainWindow::paste(const QString& text) {
   const Result<void> taken = takeText(document_, text);
-  if (taken) showView("shapes");
+  if (taken) showWhatArrived();
   report(taken);
 }
+
+void MainWindow::takeTensors(const QStringList& paths) {
+  takeTensorFiles(document_, paths);
+  showWhatArrived();
+}
+
+void MainWindow::showWhatArrived() { showView(document_.text().check.empty() ? "shapes" : "values"); }
 
 Result<void> MainWindow::open(const QString& path) {
   if (!QFileInfo(path).isFile())
@@ -253,7 +260,7 @@ Result<void> MainWindow::open(const QString& path) {
   const bool mayBeWork = isSavedWork(path.toStdString());
   if (!(mayBeWork && loadWork(path.toStdString())) && tabs_->offer(path)) return {};
   if (!mayBeWork) {
-    takeTensorFiles(document_, {path});
+    takeTensors({path});
     return {};
   }
   MATLENS_CHECK(loadWork(path.toStdString()));
@@ -284,7 +291,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
     if (url.isLocalFile()) paths.append(url.toLocalFile());
   }
   if (paths.isEmpty()) return paste(event->mimeData()->text());
-  paths.size() == 1 ? report(open(paths[0])) : takeTensorFiles(document_, paths);
+  paths.size() == 1 ? report(open(paths[0])) : takeTensors(paths);
 }
 
 }  // namespace matlens

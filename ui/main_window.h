@@ -64,7 +64,9 @@ class MainWindow : public QMainWindow {
   void addViewMenu();
   void addRunAndHelpMenus();
   void paste(const QString& text);
-  void editShapes();
+  void takeTensors(const QStringList& paths);
+ void showWhatArrived();
+ void editShapes();
   void escape();
   void showHeadline();
   void showTitle();

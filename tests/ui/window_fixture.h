@@ -9,6 +9,7 @@
 #include "ui/document/examples.h"
 #include "ui/main_window.h"
 #include "ui/views/scene_view.h"
+#include <QSettings>
 
 namespace matlens::test {
 
@@ -84,6 +85,9 @@ class WindowFixture {
 
  private:
   static WindowOptions optionsFor(const ProblemText& text, std::span<const Backend> backends) {
+    static const QTemporaryDir settings;  // Never the user's own.
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
+    QSettings().clear();
     WindowOptions options{
         .text = text, .run = {.repeats = 3}, .theme = ThemeChoice::Light, .backends = backends};
     for (const Backend& backend : backends) options.run.optionalBackends.push_back(backend.name);

@@ -92,12 +92,12 @@ Result<void> checkPointer(const Pointer& pointer, const SharedSnapshot& snapshot
 
 /// What the step says must be what the engine finds.
 Result<void> check(const LessonStep& step, const QString& statedShape) {
-  MATLENS_TRY(const Problem problem, parseOpenProblem(step.problem));
+  MATLENS_TRY(const Problem problem, parseProblem(step.problem));
   const auto snapshot = std::make_shared<const Snapshot>(
       Snapshot{problem, infer(problem), suggestFixes(step.problem, problem)});
   MATLENS_CHECK(withFacts(step.title + step.text, *snapshot));
   const QString shape =
-      snapshot->plan() != nullptr ? qt(formatSizes(snapshot->plan()->symbols)) : "refused";
+      snapshot->plan() != nullptr ? qt(formatShape(snapshot->plan()->shape)) : "refused";
   if (!statedShape.isEmpty() && QString(statedShape).remove(' ') != QString(shape).remove(' '))
     return refuse(
         QObject::tr("It states the shape %1, but the product is %2.").arg(statedShape, shape));

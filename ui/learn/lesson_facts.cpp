@@ -39,7 +39,7 @@ void addTypeFacts(DType dtype, Facts& facts) {
 }
 
 void addPlanFacts(const Plan& plan, Facts& facts) {
-  facts.texts.insert({{"out", formatSizes(plan.symbols)},
+  facts.texts.insert({{"out", formatShape(plan.shape)},
                       {"batch", formatShape(plan.batch)},
                       {"flop", formatFlop(plan.flop)},
                       {"bytes", formatBytes(plan.bytes)},
@@ -62,7 +62,7 @@ Facts factsOf(const Snapshot& snapshot) {
   Facts facts;
   for (const auto& [name, operand] : {std::pair(QString("a"), &problem.a), {"b", &problem.b}}) {
     const Index elements = elementCount(operand->shape);
-    facts.texts[name] = formatSizes(operand->sizes());
+    facts.texts[name] = formatShape(operand->shape);
     facts.texts["stored_strides_" + name] = formatShape(rowMajorStrides(operand->shape));
     facts.texts["bytes_" + name] =
         formatBytes(static_cast<double>(elements * traits(problem.dtype).bytes));
@@ -82,7 +82,7 @@ Facts factsOf(const Snapshot& snapshot) {
 Result<std::string> shapeUnder(const QString& dialect, Problem problem) {
   MATLENS_TRY(problem.dialect, parseChoice<Dialect>(dialect.toStdString(), dialectNames));
   const Result<Plan> plan = infer(problem).plan;
-  return plan ? formatSizes(plan->symbols) : QObject::tr("an error").toStdString();
+  return plan ? formatShape(plan->shape) : QObject::tr("an error").toStdString();
 }
 
 Result<std::string> lookUp(const QString& name, const Facts& facts, const Problem& problem) {

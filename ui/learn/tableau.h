@@ -29,7 +29,6 @@ struct Pose {
   QPointF origin;
   QPointF across, down;  ///< The steps to the next column and row. A transpose exchanges them.
   double opacity = 1;
-  double colour = 1;  ///< Heads have none until they are cut.
   double ghost = 0;   ///< Memory that another tile shows already.
 
   double cellSize() const;

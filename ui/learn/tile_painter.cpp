@@ -63,7 +63,7 @@ void paintTile(QPainter& painter, const Cast& cast, int tile, const Pose& pose, 
     const double strength =
         shown.shows(row, column) ? 0.2 + shown.shades[index] * (numbers ? 0.16 : 0.5) : 0.08;
     const QColor colour =
-        blend(blend(t.page, t.muted, strength * 0.7), colourOf(cast, tile, strength), pose.colour);
+        colourOf(cast, tile, strength);
     fillCell(painter, pose, row, column,
              index < filled ? blend(colour, t.page, 0.5 * pose.ghost) : blend(t.page, t.chip, 0.8));
   }

@@ -18,7 +18,7 @@ import platform
 import sys
 import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 Message = dict[str, Any]
@@ -38,7 +38,6 @@ class NumpyArrays:
     def __init__(self) -> None:
         self.np: Any = importlib.import_module("numpy")
         self.name = f"NumPy {self.np.__version__}"
-        self.types = (self.np.ndarray, self.np.generic)
         self.on_host = True
 
     def upload(self, memory: memoryview, dtype: str) -> None:
@@ -60,8 +59,11 @@ class NumpyArrays:
     def store(self, result: Any, view: Any) -> None:
         view[...] = result
 
-    def wait(self) -> None:
-        pass
+    def settle(self, result: Any) -> Any:
+        """Waits for a result, and takes over an array of another library, such as JAX."""
+        if isinstance(result, tuple):
+            return tuple(map(self.settle, result))
+        return self.np.asarray(result) if hasattr(result, "__array__") else result
 
     def download(self) -> None:
         pass
@@ -74,7 +76,6 @@ class TorchTensors:
         self.torch: Any = importlib.import_module("torch")
         self.device = self.torch.empty(0, device=device).device
         self.name = f"PyTorch {self.torch.__version__} on {self.device}"
-        self.types = (self.torch.Tensor,)
         self.on_host = self.device.type == "cpu"
 
     def upload(self, memory: memoryview, dtype: str) -> None:
@@ -91,9 +92,10 @@ class TorchTensors:
     def store(self, result: Any, view: Any) -> None:
         view.copy_(result.detach())
 
-    def wait(self) -> None:
+    def settle(self, result: Any) -> Any:
         if not self.on_host:
             getattr(self.torch, self.device.type).synchronize(self.device)
+        return result
 
     def download(self) -> None:
         self.host.copy_(self.memory)
@@ -202,12 +204,11 @@ class Host:
 
     def time(self, calls: int) -> tuple[float, Any]:
         call = self.call
-        self.arrays.wait()
+        self.arrays.settle(None)
         start = time.perf_counter()
         for _ in range(calls - 1):
             call()
-        result = call()
-        self.arrays.wait()
+        result = self.arrays.settle(call())
         return time.perf_counter() - start, result
 
     @contextlib.contextmanager
@@ -241,7 +242,7 @@ class Host:
 
         with self.poisoned_heap([tensors[name]["bytes"] for name in names], poison):
             seconds, result = self.time(1)
-        if "dout" in views and not (isinstance(result, (tuple, list)) and len(result) == 2):
+        if "dout" in views and not (isinstance(result, Sequence) and len(result) == 2):
             raise Answer(type=f"a {type(result).__name__}", wanted="a pair of gradients")
         if not in_place:
             for name, value in zip(names, result if "dout" in views else [result]):  # noqa: B905
@@ -249,11 +250,10 @@ class Host:
         self.arrays.download()
         return {"seconds": seconds}
 
-    def store(self, name: str, value: Any, view: Any) -> None:
-        if not isinstance(value, self.arrays.types):
-            found = "None" if value is None else f"a {type(value).__name__}"
+    def store(self, name: str, result: Any, view: Any) -> None:
+        if not isinstance(result, type(view)):
+            found = "None" if result is None else f"a {type(result).__name__}"
             raise Answer(type=found, wanted=f"a {type(view).__module__}.{type(view).__name__}")
-        result: Any = value
         if tuple(result.shape) != tuple(view.shape):
             raise Answer(shape=list(result.shape), wanted=list(view.shape), tensor=name)
         # 16-bit operands are summed in float32, and a kernel may leave the result in that.

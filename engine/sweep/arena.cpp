@@ -138,8 +138,8 @@ std::optional<Diagnosis> Arena::inspect(const Buffer& buffer) const {
 
 std::optional<Diagnosis> Arena::inspect() const {
   // Outputs come last, and a write that runs far beyond one is what damages the others.
-  for (auto buffer = buffers_.rbegin(); buffer != buffers_.rend(); ++buffer) {
-    if (auto finding = inspect(*buffer)) return finding;
+  for (size_t i = buffers_.size(); i > 0; --i) {
+    if (auto finding = inspect(buffers_[i - 1])) return finding;
   }
   return std::nullopt;
 }

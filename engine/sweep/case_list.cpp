@@ -193,7 +193,7 @@ class Lister {
     add("gradients", gradients());
     add("long sums", longSums(), true);
     add("large", large());
-    add("large", {{1024, 1, 1024, {{2049}}, {{2049}}}});  // Past 2³¹ elements of Out.
+    add("large", {{46400, 1, 46400}, {1024, 1, 1024, {{2049}}, {{2049}}}});  // Past 2³¹ elements of Out.
     return cases;
   }
 
@@ -296,13 +296,15 @@ std::vector<Case> listCases(const Scope& scope, Index count, std::uint64_t seed)
   Lister lister(scope, seed);
   const Cases chosen = lister.chosen();
   const Index kept = std::min(count, std::ssize(chosen));
-  Cases cases;
-  for (Index i = 0; i < kept; ++i) cases.push_back(chosen[i * std::ssize(chosen) / kept]);
-  for (Index tries = 0; std::ssize(cases) < count && tries < 20 * count; ++tries) {
+  Cases cases, last;
+  for (Index i = 0; i < kept; ++i) {
+    const Case& sample = chosen[i * std::ssize(chosen) / kept];
+    (sample.features().has(Feature::Large) ? last : cases).push_back(sample);
+  }
+  for (Index tries = 0; std::ssize(cases) + std::ssize(last) < count && tries < 20 * count; ++tries) {
     lister.addRandom(cases);
   }
-  std::ranges::stable_partition(
-      cases, [](const Case& sample) { return !sample.features().has(Feature::Large); });
+  cases.insert(cases.end(), last.begin(), last.end());
   return cases;
 }
 

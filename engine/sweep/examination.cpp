@@ -18,29 +18,36 @@ bool sameBits(const Tensor& x, const Tensor& y) {
   return x.size() == 0 || std::memcmp(x.data(), y.data(), x.bytes()) == 0;
 }
 
-bool hasNan(const Tensor& tensor) {
-  constexpr Index chunk = 512;
-  std::array<double, 2 * chunk> parts{};
-  for (Index first = 0; first < tensor.size(); first += chunk) {
-    tensor.read(first, 1, std::min(chunk, tensor.size() - first), parts.data());
-    if (std::ranges::any_of(parts, [](double part) { return std::isnan(part); })) return true;
+/// Counts the NaN elements of `tensors` that `counts(tensor, element)` accepts.
+template <class Test>
+Result<Index> countNan(const Tensors& tensors, const Job& job, const Test& counts) {
+  constexpr Index chunk = 4096;
+  std::atomic<Index> count = 0;
+  for (size_t t = 0; t < tensors.size(); ++t) {
+    const Index parts = traits(tensors[t].dtype()).parts;
+    const auto scan = [&](Index begin, Index end) {
+      std::vector<double> values((end - begin) * parts);
+      tensors[t].read(begin, 1, end - begin, values.data());
+      Index found = 0;
+      for (Index i = 0; i < end - begin; ++i) {
+        const bool nan = isNan({values[i * parts], values[(i + 1) * parts - 1]});
+        found += nan && counts(t, begin + i) ? 1 : 0;
+      }
+      count += found;
+    };
+    MATLENS_CHECK(forEachRange(tensors[t].size(), chunk, 1, *job.progress, scan));
   }
-  return false;
+  return count.load();
 }
 
 /// Elements that were NaN and are now numbers, other than the finite poison left as it was.
-Index countCured(const Tensors& before, const Tensors& after) {
-  Index cured = 0;
-  for (size_t t = 0; t < before.size(); ++t) {
-    const Index size = traits(after[t].dtype()).bytes;
-    for (Index i = 0; i < after[t].size(); ++i) {
-      if (!isNan(before[t].at(i)) || isNan(after[t].at(i))) continue;
-      const std::byte* bytes = after[t].data() + i * size;
-      cured +=
-          std::count(bytes, bytes + size, static_cast<std::byte>(Poison::Finite)) < size ? 1 : 0;
-    }
-  }
-  return cured;
+Result<Index> countCured(const Tensors& before, const Tensors& after, const Job& job) {
+  const Index size = traits(job.problem.dtype).bytes;
+  return countNan(before, job, [&](size_t t, Index element) {
+    const std::byte* bytes = after[t].data() + element * size;
+    return std::count(bytes, bytes + size, static_cast<std::byte>(Poison::Finite)) < size &&
+           !isNan(after[t].at(element));
+  });
 }
 
 }  // namespace
@@ -157,7 +164,7 @@ Result<void> Examination::varyOutputs() {
   MATLENS_TRY(bool clean, trial(*arena_, Poison::Finite, Poison::Nan));
   if (!clean || std::ranges::equal(task_.outputs, arena_->outputs(), sameBits)) return {};
 
-  const Index cured = countCured(task_.outputs, arena_->outputs());
+  MATLENS_TRY(const Index cured, countCured(task_.outputs, arena_->outputs(), job_));
   if (cured == 0) {
     // Sums in a varying order may differ from call to call, but each must be right.
     MATLENS_TRY(const Grade first, task_.judge(task_.outputs));
@@ -182,9 +189,11 @@ Result<void> Examination::varyOutputs() {
 }
 
 Result<void> Examination::varyGuards() {
-  if (std::ranges::none_of(task_.outputs, hasNan)) return {};
+  MATLENS_TRY(const Index nans, countNan(task_.outputs, job_, [](size_t, Index) { return true; }));
+  if (nans == 0) return {};
   MATLENS_TRY(const bool clean, trial(*arena_, Poison::Nan, Poison::Zero));
-  const Index cured = clean ? countCured(task_.outputs, arena_->outputs()) : 0;
+  if (!clean) return {};
+  MATLENS_TRY(const Index cured, countCured(task_.outputs, arena_->outputs(), job_));
   if (cured == 0) return {};
   keep(*arena_);
   seen_.finding = {"out-of-bounds",

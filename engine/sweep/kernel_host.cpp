@@ -45,9 +45,9 @@ std::optional<Diagnosis> findingIn(const json& reply) {
     return Diagnosis{"exception",
                      fmt::format("The kernel returned the status {}.", reply["status"].dump())};
   }
-  if (reply.contains("shape")) return Diagnosis{"wrong-shape", describeShape(reply)};
+  if (reply.contains("shape")) return Diagnosis{"shape", describeShape(reply)};
   if (reply.contains("type")) {
-    return Diagnosis{"wrong-type", fmt::format("The kernel returned {} instead of {}.",
+    return Diagnosis{"type", fmt::format("The kernel returned {} instead of {}.",
                                                textOf(reply, "type"), textOf(reply, "wanted"))};
   }
   return std::nullopt;
@@ -133,7 +133,7 @@ Result<KernelHost::Call> KernelHost::call(const json& request, double work,
     return fail(ErrorCode::Unavailable, "The kernel does not take this problem. {}",
                 textOf(answer, "unsupported"));
   }
-  const Call done{answer.value("seconds", 0.0), findingIn(answer)};
+  Call done{answer.value("seconds", 0.0), findingIn(answer)};
   slowestCall_ = std::max(slowestCall_, done.seconds);
   return done;
 }

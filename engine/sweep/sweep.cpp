@@ -18,12 +18,17 @@ constexpr Index mostHangs = 3;
 constexpr Index mostCrashes = 40;
 constexpr size_t mostGroupsShrunk = 4;
 
-Result<std::vector<Case>> casesOf(const SweepRequest& request, const Scope& scope) {
+Result<std::vector<Case>> casesOf(const SweepRequest& request, const Scope& scope, SweepReport& report) {
   const std::vector<Case> all =
       request.given ? std::vector{*request.given} : listCases(scope, request.cases, request.seed);
   if (all.empty() || !scope.admit(all[0])) {
     return fail(ErrorCode::BadArgument,
                 "No case fits the dialect, types, multiples and features that are asked for.");
+  }
+  for (const DType type : scope.types) {
+    if (std::ranges::count(all, type, &Case::dtype) == 0) {
+      report.notes.push_back(fmt::format("No case is in {}.", traits(type).longName));
+    }
   }
   std::vector<Case> cases;
   for (Index i = request.shard; i < std::ssize(all); i += request.shards) cases.push_back(all[i]);
@@ -54,7 +59,7 @@ std::vector<FailureGroup> groupFailures(const std::vector<Outcome>& outcomes) {
   }
   std::vector<FailureGroup> groups;
   for (auto& [id, group] : byId) groups.push_back(std::move(group));
-  std::ranges::stable_sort(groups, std::greater(), weightOf);
+  std::ranges::sort(groups, {}, [](const FailureGroup& group) { return std::pair(-weightOf(group), group.smallest.id()); });
   return groups;
 }
 
@@ -139,7 +144,7 @@ Result<SweepReport> runSweep(const SweepRequest& request, Progress& progress,
   SweepReport report;
   progress.begin("Loading");
   MATLENS_CHECK(subject.open(report));
-  MATLENS_TRY(const std::vector<Case> cases, casesOf(request, subject.scope()));
+  MATLENS_TRY(const std::vector<Case> cases, casesOf(request, subject.scope(), report));
   if (observer.planned) observer.planned(cases);
   MATLENS_CHECK(runCases(cases, subject, progress, observer, report));
   if (!cases.empty() && report.skipped() == std::ssize(cases)) {

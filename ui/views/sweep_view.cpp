@@ -61,10 +61,7 @@ SweepView::SweepView(Document& document, RunForm& runForm)
       form_(new SweepForm),
       summary_(makeLabel(tr("Test a kernel on hundreds of edge cases"), "heading")),
       remarks_(makeLabel(
-          tr("Drop a shared library that defines matlens_gemm, or a Python file with a function(a, "
-             "b). It runs in a process of its own, on tile edges, empty axes, broadcasts, odd "
-             "strides and more. Every element is verified, the fault is named, and the case that "
-             "shows it is made as small as it can be."))),
+          tr("Drop a shared library that defines\n\n    void matlens_gemm(int64_t m, int64_t n, int64_t k, const float* a, const float* b, float* out)\n\nor a Python file with\n\n    def matmul(a, b)\n\nIt runs in a process of its own, on tile edges, empty axes, broadcasts, odd strides and more. Every element is verified, the fault is named, and the case that shows it is made small."))),
       banner_(new Banner("sweepMessage")),
       progress_(new QProgressBar),
       map_(new SceneView("cases", tr("Cases"))),
@@ -74,6 +71,7 @@ SweepView::SweepView(Document& document, RunForm& runForm)
   summary_->setObjectName("sweepSummary");
   remarks_->setObjectName("sweepRemarks");
   remarks_->setWordWrap(true);
+  remarks_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   for (QLabel* label : {summary_, remarks_, title_}) {
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   }

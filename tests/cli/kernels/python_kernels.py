@@ -63,6 +63,10 @@ def in_varying_order(a, b):
     return a[..., order] @ b[..., order, :]
 
 
+def widens_halves(a, b):
+    return a.astype("f4") @ b
+
+
 def chatty(a, b):
     print('{"seconds": 1}\n' + "x" * 100_000)
     return a @ b
@@ -79,7 +83,7 @@ def nothing(a, b):
 
 
 def narrow(a, b):
-    """Only what `--dialect torch-bmm --multiple 16,8,4 --without empty,layouts,transposes` gives."""
+    """Takes equal batches of contiguous whole tiles, and nothing else."""
     assert a.ndim == b.ndim == 3 and len(a) == len(b) and a.size and b.size
     assert a.shape[1] % 16 == 0 and b.shape[2] % 8 == 0 and a.shape[2] % 4 == 0
     assert a.flags.c_contiguous and b.flags.c_contiguous

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/commands/commands.h"
+#include "engine/plan/fixes.h"
+#include "engine/plan/plan.h"
 
 namespace matlens {
 
@@ -14,5 +16,16 @@ std::string drawAlignment(const std::vector<AlignedAxis>& axes);
 
 /// Starts the answer with the shapes. If they clash, it draws them and the error has fixes.
 Result<Planned> plan(const ProblemText& text, Answer& answer);
+/// The same for a problem that is parsed already, and may have unknown sizes.
+Result<Planned> plan(const ProblemText& text, Problem problem, Answer& answer);
+
+std::string listSteps(const std::vector<Step>& steps);
+Json stepsJson(const std::vector<Step>& steps);
+
+/// Its label, and the arguments that apply it.
+std::string describeFix(const Fix& fix);
+
+/// A list of numbers, with a string for each size that is not known.
+Json toJson(const SymbolicShape& shape);
 
 }  // namespace matlens

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "engine/core/text.h"
+#include <fmt/format.h>
 
 namespace matlens {
 namespace {
@@ -15,7 +16,7 @@ bool isLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') 
 bool isNamePart(char c) { return isLetter(c) || isDigit(c); }
 
 /// Removes brackets and what libraries print before them: `torch.Size(`, `f32[`, `shape=(`.
-Result<std::string_view> unwrap(std::string_view text) {
+Result<std::string_view> unwrap(std::string_view text, std::optional<DType>& dtype) {
   constexpr std::string_view opening = "([{";
   constexpr std::string_view closing = ")]}";
   for (size_t at = text.find_first_of(opening); at != std::string_view::npos;
@@ -24,7 +25,8 @@ Result<std::string_view> unwrap(std::string_view text) {
     if (!label.empty() && (!isLetter(label[0]) || label.find(',') != std::string_view::npos)) {
       return fail(ErrorCode::BadArgument, "Brackets go around the whole shape, as in [8, 128].");
     }
-    const char expected = closing[opening.find(text[at])];
+    if (const auto labelled = parseDType(label)) dtype = *labelled;
+const char expected = closing[opening.find(text[at])];
     if (text.back() != expected) {
       return fail(ErrorCode::BadArgument, "The closing '{}' is missing.", expected);
     }
@@ -33,9 +35,23 @@ Result<std::string_view> unwrap(std::string_view text) {
   return text;
 }
 
+/// In `BxTx64` each x separates. A word with any other small letter is a name.
+std::string withCrosses(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const size_t length = std::ranges::find_if_not(text, isNamePart) - text.begin();
+    const std::string word(text.substr(0, std::max<size_t>(length, 1)));
+    const bool joined = word.front() != 'x' && word.back() != 'x' &&
+                        std::ranges::none_of(word, [](char c) { return c >= 'a' && c != 'x'; });
+    result += joined ? replaceAll(word, "x", "×") : word;
+    text.remove_prefix(word.size());
+  }
+  return result;
+}
+
 class ShapeReader {
  public:
-  ShapeReader(std::string_view text, Dimensions& known) : rest_(text), known_(known) {}
+  ShapeReader(std::string_view text, Scope& scope) : rest_(text), scope_(scope) {}
 
   Result<NamedShape> read() {
     NamedShape shape;
@@ -67,52 +83,81 @@ class ShapeReader {
     return rest_.substr(0, std::ranges::find_if_not(rest_, belongs) - rest_.begin());
   }
 
+  /// The name at the start, which may be that of an unnamed size: `?` or `?2`.
+  std::string_view peekName() const {
+    if (rest_.starts_with('?')) return rest_.substr(0, rest_.find_first_not_of("0123456789", 1));
+    return rest_.empty() || isDigit(rest_[0]) ? "" : peekWhile(isNamePart);
+  }
+
+  std::string_view since(std::string_view start) const {
+    return trimmed(start.substr(0, start.size() - rest_.size()));
+  }
+
+  void use(const std::string& name) {
+    if (std::ranges::count(scope_.used, name) + std::ranges::count(scope_.derived, name) == 0) scope_.used.push_back(name);
+  }
+
   Result<void> readAxis(NamedShape& shape) {
-    std::string name(peekWhile(isNamePart));
-    const bool labelled = !name.empty() && isLetter(name[0]) &&
-                          trimmed(rest_.substr(name.size())).find_first_of("=:") == 0;
+    const std::string_view whole = rest_;
+    std::string name(peekName());
+    const bool labelled = !name.empty() && trimmed(rest_.substr(name.size())).find_first_of("=:") == 0;
     if (labelled) {
       take(name);
       take(rest_.substr(0, 1));
     }
     const std::string_view start = rest_;
-    Shape factors;
-    do {
-      MATLENS_TRY(const Index factor, readFactor());
-      factors.push_back(factor);
-    } while (take("*") || take("·"));
-    MATLENS_CHECK(checkLimits(factors));
-
+    MATLENS_TRY(const SymbolicSize size, labelled && takeUnnamed() ? lookUp(name) : readProduct());
+    const bool hasName = since(start) != "None" && std::ranges::any_of(since(start), [](char c) { return isLetter(c) && c != '_'; });
     if (labelled) {
-      known_[name] = elementCount(factors);
+      scope_.sizes[name] = size;
+      if (hasName) scope_.derived.push_back(name);
+      use(name);
     } else {
-      const std::string_view source = trimmed(start.substr(0, start.size() - rest_.size()));
-      const bool hasName =
-          std::ranges::any_of(source, [](char c) { return isLetter(c) && c != '_'; });
-      name = hasName ? source : "";
+      name = hasName ? since(start) : "";
     }
-    shape.sizes.push_back(elementCount(factors));
+    shape.sizes.push_back(size.value);
     shape.names.push_back(name);
+    shape.symbols.push_back(size);
+    shape.sources.emplace_back(since(whole));
     return {};
   }
 
-  Result<Index> readFactor() {
+  Result<SymbolicSize> readProduct() {
+    SymbolicSize size;
+    Shape factors;
+    do {
+      MATLENS_TRY(const SymbolicSize factor, readFactor());
+      factors.push_back(factor.value);
+      MATLENS_CHECK(checkLimits(factors));
+      size = size * factor;
+    } while (take("*") || take("·"));
+    if (std::ranges::any_of(size.unknowns, [](const auto& power) { return power.exponent > maxRank; }))
+      return fail(ErrorCode::Limit, "A size may have up to {} factors.", maxRank);
+    return size;
+  }
+
+  bool takeUnnamed() {
+    if (peekName() == "?" || peekName() == "None") return take(peekName());
+    return rest_.starts_with("-1") && (rest_.size() == 2 || !isDigit(rest_[2])) && take("-1");
+  }
+
+  SymbolicSize lookUp(const std::string& name) {
+    use(name);
+return scope_.sizes.try_emplace(name, SymbolicSize::unknown(name)).first->second;
+}
+
+  Result<SymbolicSize> readFactor() {
     if (rest_.empty()) return fail(ErrorCode::BadArgument, "A size is missing at the end.");
-    if (isDigit(rest_[0])) return readNumber();
-    const std::string_view name = peekWhile(isNamePart);
-    if (rest_[0] == '?' || name == "None" || (take("-") && peekWhile(isDigit) == "1")) {
-      return fail(ErrorCode::BadArgument, "An unknown size (?, None or -1) needs a number here.");
-    }
+    if (isDigit(rest_[0])) return readNumber().map(SymbolicSize::known);
+    if (takeUnnamed())
+      return lookUp(++scope_.unnamed == 1 ? "?" : fmt::format("?{}", scope_.unnamed));
+    const std::string name(peekName());
     if (name.empty()) {
       return fail(ErrorCode::BadArgument,
                   "Expected a size of 0 or more at '{}'. A shape looks like 8, 128, 768.", rest_);
     }
-    const auto found = known_.find(name);
-    if (found == known_.end()) {
-      return fail(ErrorCode::BadArgument, "'{0}' has no size. Give it one, as in {0}=8.", name);
-    }
     take(name);
-    return found->second;
+    return lookUp(name);
   }
 
   Result<Index> readNumber() {
@@ -137,19 +182,43 @@ class ShapeReader {
   }
 
   std::string_view rest_;
-  Dimensions& known_;
+  Scope& scope_;
 };
 
 }  // namespace
 
 Result<NamedShape> parseShape(std::string_view text, Dimensions& known) {
+  Scope scope;
+  for (const auto& [name, size] : known) scope.sizes[name] = SymbolicSize::known(size);
+  MATLENS_TRY(const NamedShape shape, parseOpenShape(text, scope));
+  for (const std::string& name : scope.used) {
+    if (scope.sizes[name].isKnown()) continue;
+    if (name[0] == '?')
+      return fail(ErrorCode::BadArgument, "An unknown size (?, None or -1) needs a number here.");
+    return fail(ErrorCode::BadArgument, "'{0}' has no size. Give it one, as in {0}=8.", name);
+  }
+  for (const auto& [name, size] : scope.sizes) known[name] = size.value;
+  return shape;
+}
+
+Result<NamedShape> parseOpenShape(std::string_view text, Scope& scope) {
   if (text.size() > maxTextLength) {
     return fail(ErrorCode::Limit, "A shape may have up to {} characters.", maxTextLength);
   }
   // Web pages and Chinese keyboards give these in place of a space and a comma.
   const std::string plain = replaceAll(replaceAll(std::string(text), "\u00a0", " "), "\uff0c", ",");
-  MATLENS_TRY(const std::string_view sizes, unwrap(trimmed(plain)));
-  return ShapeReader(sizes, known).read();
+  std::optional<DType> dtype;
+  MATLENS_TRY(const std::string_view inner, unwrap(trimmed(plain), dtype));
+  const std::string sizes = withCrosses(inner);
+  MATLENS_TRY(NamedShape shape, ShapeReader(sizes, scope).read());
+  shape.dtype = dtype;
+  return shape;
+}
+
+std::string joinAxes(const std::vector<std::string>& sources, std::optional<DType> dtype) {
+  const std::string axes = fmt::format("{}", fmt::join(sources, ", "));
+  if (dtype) return fmt::format("{}[{}]", traits(*dtype).name, axes);
+  return sources.empty() ? "[]" : axes;
 }
 
 }  // namespace matlens

@@ -4,79 +4,84 @@
 
 #include <algorithm>
 
-#include "engine/core/text.h"
-#include "engine/plan/plan.h"
+
+#include "engine/plan/alignment.h"
+#include "engine/plan/edits.h"
+#include <climits>
+#include <set>
+
 
 namespace matlens {
 namespace {
 
-constexpr size_t maxFixes = 4;
+constexpr size_t mostFixes = 4;
+/// Only the cheapest edits that work are ranked by what they lead to.
+constexpr size_t mostRanked = 24;
+/// An edit that is this much worse than the best one is noise.
+constexpr int widestGap = 22;
 
-std::string shapeText(const Shape& shape) { return fmt::format("{}", fmt::join(shape, ", ")); }
-
-void flip(bool& transpose, bool& adjoint) {
-  transpose = !transpose && !adjoint;
-  adjoint = false;
+/// With shapes in place of files, which would be opened again for every edit that is tried.
+ProblemText withoutFiles(ProblemText text, const Problem& problem) {
+  for (const auto& [field, operand] : {std::pair(&text.a, problem.a), std::pair(&text.b, problem.b),
+                                       std::pair(&text.addend, problem.addend.value_or(Operand()))}) {
+    if (!operand.file) continue;
+    *field = (operand.dtype ? std::string(traits(*operand.dtype).name) : "") + formatShape(operand.shape);
+  }
+  text.check.clear();
+  return text;
 }
 
-/// Every edit worth trying. Planning each of them decides which ones help.
-std::vector<Fix> candidates(const ProblemText& text, const Problem& problem) {
-  std::vector<Fix> fixes;
-  const auto edit = [&](std::string label) -> ProblemText& {
-    return fixes.emplace_back(Fix{std::move(label), text}).text;
-  };
-  ProblemText* next = &edit(problem.b.transpose ? "Do not transpose B" : "Transpose B");
-  flip(next->transposeB, next->adjointB);
-  next = &edit(problem.a.transpose ? "Do not transpose A" : "Transpose A");
-  flip(next->transposeA, next->adjointA);
-
-  next = &edit("Swap A and B");
-  std::swap(next->a, next->b);
-  std::swap(next->transposeA, next->transposeB);
-  std::swap(next->adjointA, next->adjointB);
-
-  edit("Infer the split").split = "";
-  const Inference inference = infer(problem);
-  const Index rowsOfB = std::max<Index>(inference.b.rows, 1);
-  const Index depth = std::max<Index>(inference.a.columns / problem.heads, 1);
-  edit("Use " + countOf(rowsOfB / depth, "key/value head")).kvHeads =
-      std::to_string(rowsOfB / depth);
-  for (const Index heads : {inference.a.columns / rowsOfB, Index{1}}) {
-    next = &edit("Use " + countOf(heads, "head"));
-    next->heads = std::to_string(heads);
-    next->kvHeads = "";
+/// How much less likely it is that someone meant this product.
+int oddness(const Problem& problem, const Inference& inference) {
+  int penalty = stretchesBoth(inference) ? 20 : 0;
+  for (const AlignedAxis& axis : inference.axes) {
+    if (axis.a && axis.b && namesDiffer(*axis.a, *axis.b)) penalty += 12;
   }
-
-  // The rest change a shape, which a file does not allow.
-  const Shape& b = problem.b.shape;
-  if (problem.b.file || b.empty()) return fixes;
-  const auto reshapeB = [&](std::string_view how, const Shape& shape) {
-    edit(fmt::format("{} {}", how, formatShape(shape))).b = shapeText(shape);
-  };
-  for (Index at = 1; at <= std::ssize(b) - 2; ++at) {
-    Shape wider = b;
-    wider.insert(wider.begin() + at, 1);
-    reshapeB("Add an axis to B:", wider);
-  }
-  Shape resized = b;
-  resized[b.size() == 1 || problem.b.transpose ? b.size() - 1 : b.size() - 2] =
-      depth * std::min(problem.kvHeads.value_or(problem.heads), problem.heads);
-  reshapeB("Make B", resized);
-  return fixes;
+  // An outer product multiplies whatever the sizes are, so it explains nothing.
+  if (inference.plan->depth == 1 && !problem.hasUnknowns()) penalty += 8;
+  return penalty + 6 * static_cast<int>(inference.conditions.size());
 }
 
 }  // namespace
 
-std::vector<Fix> suggestFixes(const ProblemText& text, const Problem& problem) {
-  std::vector<Fix> helpful;
-  for (const Fix& fix : candidates(text, problem)) {
-    const auto plan =
-        parseProblem(fix.text).and_then([](const Problem& p) { return infer(p).plan; });
-    if (!plan || std::ranges::count(helpful, fix.text, &Fix::text) > 0) continue;
-    helpful.push_back({fmt::format("{} → {}", fix.label, formatShape(plan->shape)), fix.text});
-    if (helpful.size() == maxFixes) break;
+std::vector<Fix> workingEdits(const ProblemText& text, const Problem& problem, const std::vector<Edit>& edits,
+                              const std::function<bool(const Inference&)>& wanted) {
+  struct Ranked {
+    Fix fix;
+    int cost;
+  };
+  const ProblemText quick = withoutFiles(text, problem);
+  std::vector<Ranked> found;
+std::set<std::string> worked;
+  int best = INT_MAX - widestGap;
+  for (const Edit& edit : edits) {
+    if (found.size() == mostRanked || edit.cost > best + widestGap) break;
+    // An edit that only adds to one that works already says nothing new.
+    if (std::ranges::any_of(edit.parts, [&](const std::string& part) { return worked.contains(part); })) continue;
+    ProblemText next = quick;
+    edit.apply(next);
+    const Result<Problem> edited = parseOpenProblem(next);
+    if (!edited) continue;
+    const Inference inference = infer(*edited);
+    if (!inference.plan || !wanted(inference)) continue;
+    worked.insert(edit.label);
+next = text;
+    edit.apply(next);
+    if (std::ranges::any_of(found, [&](const Ranked& other) { return other.fix.text == next; })) continue;
+    found.push_back({{fmt::format("{} → {}", edit.label, formatSizes(inference.plan->symbols)), next},
+                     edit.cost + oddness(*edited, inference)});
+    best = std::min(best, found.back().cost);
   }
-  return helpful;
+  std::ranges::stable_sort(found, {}, &Ranked::cost);
+  std::vector<Fix> fixes;
+  for (const auto& [fix, cost] : found) {
+    if (fixes.size() < mostFixes && cost <= best + widestGap) fixes.push_back(fix);
+  }
+  return fixes;
+}
+
+std::vector<Fix> suggestFixes(const ProblemText& text, const Problem& problem) {
+  return workingEdits(text, problem, candidateEdits(text, problem), [](const Inference&) { return true; });
 }
 
 }  // namespace matlens

@@ -59,6 +59,7 @@ Shape ownBatch(const Problem& problem, const Plan& plan, Matrix matrix) {
 
 Index ownItem(const Problem& problem, const Plan& plan, Matrix matrix, Index item) {
   const Shape own = ownBatch(problem, plan, matrix);
+  if (problem.dialect == Dialect::PaddleV1) return own.empty() ? 0 : item;
   Shape position = unravel(item, plan.batch);
   position.erase(position.begin(), position.end() - std::ssize(own));
   for (size_t axis = 0; axis < own.size(); ++axis) {
@@ -75,17 +76,21 @@ std::string subscript(const Problem& problem, const Plan& plan, Matrix matrix, I
     parts.push_back(std::to_string(position));
   }
   const MatrixLayout& layout = layoutOf(plan, matrix);
-  if (matrix == Matrix::B || problem.a.rank() > 1) {
-    parts.push_back(slice(region.row, region.rows, layout.rows));
-  }
-  if (matrix == Matrix::A || problem.b.rank() > 1) {
-    parts.push_back(slice(region.column, region.columns, layout.columns));
-  }
+  const std::string rows = slice(region.row, region.rows, layout.rows);
+  const std::string columns = slice(region.column, region.columns, layout.columns);
   if (matrix == Matrix::Out) {
+    const Problem plain = asNumpy(problem);
+    if (plain.a.rank() > 1) parts.push_back(rows);
+    if (plain.b.rank() > 1) parts.push_back(columns);
     return parts.empty() ? "Out" : fmt::format("Out[{}]", fmt::join(parts, ", "));
   }
   const Operand& operand = matrix == Matrix::A ? problem.a : problem.b;
-  if (operand.transpose && operand.rank() > 1) std::swap(parts.back(), parts[parts.size() - 2]);
+  if (operand.rank() == 1) {
+    const bool turned = operand.transpose && problem.dialect == Dialect::PaddleV1;
+    parts.push_back((matrix == Matrix::A) != turned ? columns : rows);
+  } else {
+    parts.insert(parts.end(), {operand.transpose ? columns : rows, operand.transpose ? rows : columns});
+  }
   const std::string text =
       fmt::format("{}[{}]", matrix == Matrix::A ? "A" : "B", fmt::join(parts, ", "));
   return operand.conjugate && isComplex(problem.dtype) ? "conj(" + text + ")" : text;

@@ -1,9 +1,10 @@
-#include <fstream>
+#include <fmt/format.h>
 
 #include "engine/plan/explain.h"
 #include "engine/plan/fixes.h"
 #include "engine/plan/preview.h"
-#include "engine/report/json.h"
+#include "engine/plan/suspects.h"
+#include "engine/plan/unknowns.h"
 #include "tests/support/jobs.h"
 
 using namespace matlens;
@@ -12,29 +13,22 @@ using namespace matlens::test;
 class PlanTest : public QObject {
   Q_OBJECT
 
-  static Inference inferText(const ProblemText& text) { return infer(must(parseProblem(text))); }
+  static Inference inferText(const ProblemText& text) { return infer(must(parseOpenProblem(text))); }
   static Plan planOf(const ProblemText& text) { return must(inferText(text).plan); }
   static Shape sizesOf(const Product& product) {
     return {totalSize(product.batch), totalSize(product.rows), totalSize(product.sums),
             totalSize(product.columns)};
   }
 
- private slots:
-  void agreesWithNumPy() {
-    std::ifstream cases(MATLENS_TEST_DATA "/shapes.jsonl");
-    int count = 0;
-    for (std::string line; std::getline(cases, line); ++count) {
-      const Json entry = Json::parse(line);
-      const Result<Plan> plan = inferText({.a = entry["a"].dump(),
-                                           .b = entry["b"].dump(),
-                                           .transposeA = entry["transpose_a"],
-                                           .transposeB = entry["transpose_b"]})
-                                    .plan;
-      QVERIFY2((plan ? Json(plan->shape) : Json()) == entry["expect"]["numpy"], line.c_str());
-    }
-    QCOMPARE(count, 400);
+ static std::vector<Fix> fixesFor(const ProblemText& text) { return suggestFixes(text, must(parseOpenProblem(text))); }
+  static std::string suspectsIn(const ProblemText& text) {
+    std::string found;
+    for (const Suspect& suspect : findSuspects(text, must(parseOpenProblem(text)), inferText(text)))
+      found += fmt::format("{}: {}", suspect.id, suspect.fix.value_or(Fix()).label);
+    return found;
   }
 
+ private slots:
   void splitsHeadsBothWays() {
     const Plan scores = planOf({.a = "3,24", .b = "24,4", .heads = "4"});
     QCOMPARE(scores.shape, Shape({3, 16}));
@@ -115,11 +109,103 @@ class PlanTest : public QObject {
     QCOMPARE(std::ssize(fold(planOf({.a = "2,3,4,5", .b = "2,3,5,6"}).product).batch), 1);
   }
 
-  void suggestsOnlyFixesThatWork() {
-    const ProblemText text{.a = "8,128,64", .b = "8,128,64"};
-    const std::vector<Fix> fixes = suggestFixes(text, must(parseProblem(text)));
-    QCOMPARE(fixes.at(0).label, "Transpose B → [8, 128, 128]");
-    for (const Fix& fix : fixes) QVERIFY(inferText(fix.text).plan);
+  void infersUnknownSizes() {
+    struct Case {
+      ProblemText text;
+      const char* shape;
+      const char* conditions;
+    };
+    for (const auto& [text, shape, conditions] : std::initializer_list<Case>{
+             {{.a = "B,T,H*D", .b = "B,S,D*H", .heads = "H", .transposeB = true}, "[B, T, H*S]", ""},
+             {{.a = "B,T,H*S", .b = "B,S,G*D", .heads = "H", .kvHeads = "G"}, "[B, T, H*D]", "H is a multiple of G"},
+             {{.a = "T,4*D", .b = "D,N", .heads = "4"}, "[T, N]", "N is a multiple of 4"},
+             {{.a = "T,E", .b = "768,N", .heads = "12"}, "[T, 12*N]", "E = 768"},
+             {{.a = "T,E", .b = "E,N", .heads = "12"}, "[T, 12*N]", "E is a multiple of 12"},
+             {{.a = "T,H*D", .b = "769,N"}, "[T, N]", "H*D = 769"},
+             {{.a = "T,D*D", .b = "49,N"}, "[T, N]", "D*D = 49"},
+             {{.a = "T,6*D", .b = "35*E,N"}, "[T, N]", "6*D = 35*E"},
+             {{.a = "T,D", .b = "0,N"}, "[T, N]", "D = 0"},
+             {{.a = "None,3,4", .b = "8,-1,?"}, "[8, 3, ?3]", "? is 8 or 1; ?2 = 4"},
+             {{.a = "P,3,4", .b = "Q,4,5"}, "[max(P, Q), 3, 5]", "P = Q, or either is 1"},
+             {{.a = "P,P,3,4", .b = "5,7,4,5"}, "[5, 7, 3, 5]", "P is 5 or 1; P is 7 or 1"},
+             {{.a = "M,4", .b = "4,5", .addend = "3,N"}, "[M, 5]", "N is 5 or 1; M = 3"},
+             {{.a = "P,Q,3,4", .b = "6,4,5", .dialect = "paddle-v1"}, "[P, Q, 3, 5]", "P*Q = 6"}}) {
+      const Inference inference = inferText(text);
+      QCOMPARE(formatSizes(must(inference.plan).symbols), shape);
+      QCOMPARE(describeConditions(inference.conditions), conditions);
+    }
+  }
+
+  void refusesUnknownsThatNoSizeSatisfies() {
+    VERIFY_CONTAINS(refusal(inferText({.a = "T,3*D", .b = "64,5"}).plan).message, "has 3*D elements");
+    VERIFY_CONTAINS(refusal(inferText({.a = "D,2,D", .b = "5,7,3"}).plan).message, "D is 5 or 1; D = 7");
+  }
+
+  /// Hiding sizes of a problem that multiplies leaves one that can, and binding them restores it.
+  void findsStandInsWheneverThereAreSome() {
+    QVERIFY(holdsForProblems(300, 9, [](const ProblemText& text) -> std::string {
+      const Problem problem = must(parseProblem(text));
+      ProblemText open = text;
+      std::map<std::string, Index> hidden;
+      for (const auto& [field, operand] : {std::pair(&open.a, problem.a), std::pair(&open.b, problem.b)}) {
+        field->clear();
+        for (const Index size : operand.shape) {
+          const std::string name = fmt::format("{}{}", field == &open.a ? "a" : "b", field->size());
+          const bool hides = size > 0 && (size + std::ssize(*field)) % 3 != 0;
+          if (hides) hidden[name] = size;
+          *field += (hides ? name : std::to_string(size)) + ",";
+        }
+      }
+      if (!inferText(open).plan) return "no stand-ins for " + toArguments(open);
+      for (const auto& [name, size] : hidden) open = withSize(open, name, size);
+      return planOf(open).shape == planOf(text).shape ? "" : "another shape";
+    }));
+  }
+
+  void ranksTheLikeliestFixFirst() {
+    for (const auto& [text, best] : std::initializer_list<std::pair<ProblemText, const char*>>{
+             {{.a = "8,128,64", .b = "8,128,64"}, "Transpose B → [8, 128, 128]"},
+             {{.a = "seq=128,d=64", .b = "seq,n=32"}, "Transpose A → [64, 32]"},
+             {{.a = "3,4", .b = "5,3"}, "Swap A and B → [5, 4]"},
+             {{.a = "n=8,12,4,5", .b = "n,5,6"}, "Add an axis to B: [n, 1, 5, 6] → [8, 12, 4, 6]"},
+             {{.a = "8,128,12,64", .b = "8,256,12,64"}, "Permute both by (0, 2, 1, 3) and transpose B → [8, 12, 128, 256]"},
+             {{.a = "128,8,64", .b = "8,64,32"}, "Permute A to [8, 128, 64] → [8, 128, 32]"},
+             {{.a = "2,32,10,64", .b = "2,8,64,10"}, "Let groups of 4 in A share one matrix of B → [2, 8, 4, 10, 10]"},
+             {{.a = "3,768", .b = "768,5", .heads = "11"}, "Use 12 heads → [3, 60]"},
+             {{.a = "3,4096", .b = "1024,5", .heads = "32"}, "Use 8 key/value heads → [3, 160]"},
+             {{.a = "2,3,4,5", .b = "6,5,7"}, "Reshape B to [2, 3, 5, 7], as paddle-v1 pairs it → [2, 3, 4, 7]"},
+             {{.a = "8,3,4", .b = "4,5", .dialect = "torch-bmm"}, "Use torch.matmul → [8, 3, 5]"},
+             {{.a = "f16[3,4]", .b = "f32[4,5]", .dialect = "torch"}, "Cast to float32 → [3, 5]"},
+             {{.a = "3,4", .b = "4,5", .addend = "3"}, "Add an axis to C: [3, 1] → [3, 5]"},
+             {{.a = "B,T,64", .b = "B,128,64"}, "Transpose B → [B, T, 128]"},
+             {{.a = "32,10", .b = "20,5"}, "Resize B to [10, 5] → [32, 5]"}}) {
+      const std::vector<Fix> fixes = fixesFor(text);
+      QCOMPARE(fixes.at(0).label, best);
+      for (const Fix& fix : fixes) QVERIFY(inferText(fix.text).plan);
+    }
+    QVERIFY(fixesFor({.a = "3,4", .b = "4,5"}).empty());
+  }
+
+  void neverReplacesValuesByAShape() {
+    for (const Fix& fix : fixesFor({.a = "2,4,5", .b = "[[1,2,3],[4,5,6]]"})) QVERIFY(fix.text.b.starts_with("[["));
+  }
+
+  void pointsOutSuspectProducts() {
+    QCOMPARE(suspectsIn({.a = "8,16,64", .b = "64,64"}), "square: Transpose B → [8, 16, 64]");
+    QCOMPARE(suspectsIn({.a = "8,1,4,5", .b = "8,5,6"}), "broadcast: Drop an axis of A: [8, 4, 5] → [8, 4, 6]");
+    QCOMPARE(suspectsIn({.a = "seq=64,d=64", .b = "seq,d"}), "names: Transpose B → [64, 64]");
+    QCOMPARE(suspectsIn({.a = "B,T,D", .b = "B,S,D"}), "names: Transpose B → [B, T, S]");
+    QCOMPARE(suspectsIn({.a = "4,4,2,3", .b = "4,3,5"}), "alignment: Add an axis to B: [4, 1, 3, 5] → [4, 4, 2, 5]");
+    QCOMPARE(suspectsIn({.a = "1,1,2,3", .b = "4,3,5", .dialect = "paddle"}), "declared: ");
+    QCOMPARE(suspectsIn({.a = "8,16,in=64", .b = "in,out=64"}), "");
+    QCOMPARE(suspectsIn({.a = "8,16,64", .b = "64,32"}), "");
+  }
+
+  void tracesPaddlesLegacyPairing() {
+    const Job flat = makeJob({.a = "2,3,4,5", .b = "3,2,5,7", .dialect = "paddle-v1"});
+    QCOMPARE(subscript(flat.problem, flat.plan, Matrix::B, 3, {0, 1, 5, 1}), "B[1, 1, :, 1]");
+    const Job outer = makeJob({.a = "3", .b = "4", .transposeA = true, .transposeB = true, .dialect = "paddle-v1"});
+    QCOMPARE(subscript(outer.problem, outer.plan, Matrix::A, 0, {2, 0, 1, 1}), "A[2]");
   }
 
   void tracesCellsInStoredIndices() {

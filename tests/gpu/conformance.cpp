@@ -7,6 +7,7 @@
 #include "engine/report/table.h"
 #include "engine/run/runner.h"
 #include "tests/support/random_problem.h"
+#include "engine/gradient/gradient.h"
 
 namespace matlens::test {
 namespace {
@@ -27,7 +28,9 @@ std::vector<ProblemText> problemsAt(Scale scale) {
        .kvHeads = "2",
        .dtype = "f16",
        .transposeB = true},
-      {.a = "3,1,4,8", .b = "5,8,4", .addend = "[]"}};
+      {.a = "3,1,4,8", .b = "5,8,4", .addend = "[]"},
+      {.a = "2,3", .b = "4096,3,2", .dtype = "f16", .fill = "ones"},
+      {.a = "3,1", .b = "5,1,3", .dtype = "c64", .adjointA = true, .transposeB = true}};
   std::mt19937 random(1);  // NOLINT(cert-*): the set is the same every time.
   const Pick pick = [&](Index lowest, Index highest) {
     return lowest + static_cast<Index>(random() % (highest - lowest + 1));
@@ -55,36 +58,49 @@ std::vector<ProblemText> problemsAt(Scale scale) {
   return problems;
 }
 
+/// The reports of the product, or of both gradients.
+Result<std::vector<Report>> attempt(const ProblemText& text, bool gradients, const Backend& backend, const RunOptions& options) {
+  Progress progress;
+  if (!gradients) {
+    MATLENS_TRY(const Results results, runProblem(text, options, progress, {&backend, 1}));
+    return std::vector{results.report};
+  }
+  MATLENS_TRY(const GradientInputs inputs, loadGradientInputs(text, {}, 0, progress));
+  MATLENS_TRY(const auto results, runGradients(inputs, options, progress, {&backend, 1}));
+  return std::vector{results[0].report, results[1].report};
+}
+
+struct Tally {
+  int passed = 0, failed = 0, skipped = 0;
+};
+
+void checkEveryContender(const ProblemText& text, bool gradients, const Backend& backend, int gpu, Tally& tally) {
+  const std::string name = (gradients ? "grad " : "run ") + toArguments(text);
+  for (size_t contender = 0;; ++contender) {
+    const auto reports = attempt(text, gradients, backend, {.backends = {backend.name}, .warmUp = false, .gpu = {.device = gpu, .contender = contender}});
+    if (!reports) {
+      if (reports.error().field == "contender" && contender > 0) return;
+      const bool tooLarge = reports.error().message.find("This run needs") != std::string::npos;
+      ++(tooLarge ? tally.skipped : tally.failed);
+      return fmt::print("{} {}\n  {}\n", tooLarge ? "SKIPPED" : "FAILED", name, reports.error().message);
+    }
+    for (const Report& report : *reports) {
+      ++(report.allPass() ? tally.passed : tally.failed);
+      if (!report.allPass())
+        fmt::print("FAILED {}\n  {} {}\n", name, report.runs[0].route, describeVerdict(report.runs[0].verdict.value()));
+    }
+  }
+}
+
 }  // namespace
 
 bool checkConformance(const Backend& backend, Scale scale, int gpu) {
-  int passed = 0;
-  int failed = 0;
-  int skipped = 0;
+  Tally tally;
   for (const ProblemText& text : problemsAt(scale)) {
-    for (size_t contender = 0;; ++contender) {
-      Progress progress;
-      const RunOptions options{.backends = {backend.name},
-                               .warmUp = false,
-                               .gpu = {.device = gpu, .contender = contender}};
-      const Result<Results> results = runProblem(text, options, progress, {&backend, 1});
-      if (!results && results.error().field == "contender" && contender > 0) break;
-      if (results && results->report.allPass()) {
-        ++passed;
-        continue;
-      }
-      const bool tooLarge =
-          !results && results.error().message.find("This run needs") != std::string::npos;
-      ++(tooLarge ? skipped : failed);
-      fmt::print("{} {}\n  {}\n", tooLarge ? "SKIPPED" : "FAILED", toArguments(text),
-                 results ? results->report.runs[0].route + " " +
-                               describeVerdict(results->report.runs[0].verdict.value())
-                         : results.error().message);
-      if (!results) break;
-    }
+    for (const bool gradients : {false, true}) checkEveryContender(text, gradients, backend, gpu, tally);
   }
-  fmt::print("{} passed, {} failed, {} skipped\n", passed, failed, skipped);
-  return failed == 0;
+  fmt::print("{} passed, {} failed, {} skipped\n", tally.passed, tally.failed, tally.skipped);
+  return tally.failed == 0;
 }
 
 }  // namespace matlens::test

@@ -78,6 +78,66 @@ class ShapesTest : public QObject {
     QVERIFY(f.find<QAbstractButton>("transposeB").isChecked() && !f.find("clash").isVisible());
   }
 
+  void bindsNamesWithSliders() {
+    WindowFixture f({.a = "B, 3, D", .b = "D, n=5"});
+    VERIFY_CONTAINS(f.says("headline"), "[B, 3, D] × [D, 5] → [B, 3, 5]");
+    QVERIFY(!f.run());
+    f.find("slider B").setFocus();
+    for (int step = 0; step < 4; ++step) f.press(Qt::Key_Right);
+    f.type("size D", "100");
+    f.type("size n", "6");
+    VERIFY_CONTAINS(f.says("headline"), "[4, 3, 100] × [100, 6] → [4, 3, 6]");
+    QCOMPARE(f.find<QLineEdit>("b").text(), "D, n=6");
+    QVERIFY(f.run());
+    f.find("slider B").setFocus();
+    f.press(Qt::Key_Home);
+    VERIFY_CONTAINS(f.says("headline"), "→ [B, 3, 6]");
+  }
+
+  void mentionsASuspectAndAppliesItsFix() {
+    const WindowFixture f({.a = "8,1,4,5", .b = "8,5,6"});
+    VERIFY_CONTAINS(f.find<QLabel>("suspects").text().toStdString(), "Both operands stretch");
+    f.click("suspectFix");
+    VERIFY_CONTAINS(f.says("headline"), "→ [8, 4, 6]");
+    QVERIFY(!f.find("suspects").isVisible());
+  }
+
+  void comparesFrameworksAndAdoptsOne() {
+    WindowFixture f({.a = "2,3,4,5", .b = "6,5,7"});
+    f.window.showView("frameworks");
+    VERIFY_CONTAINS(f.says("frameworks"), "torch: refused. As in numpy.");
+    VERIFY_CONTAINS(f.says("rules"), "B: height 5, width 7, stride 35, batch size 6");
+    f.click("useDialect");
+    QCOMPARE(f.find<QComboBox>("dialect").currentText(), "paddle-v1");
+    VERIFY_CONTAINS(f.says("headline"), "→ [2, 3, 4, 7]");
+    for (int step = 0; step < 4; ++step) f.press(Qt::Key_Up);
+    VERIFY_CONTAINS(f.says("rules"), "LiteRT");
+  }
+
+  void runsTheGradientsAndForgetsThemAfterAnEdit() {
+    WindowFixture f({.a = "8,3,4", .b = "4,5"});
+    f.window.showView("gradients");
+    VERIFY_CONTAINS(f.says("dB"), "1 product, with 8 items folded into the sum");
+    f.click("runGradients");
+    QTRY_VERIFY_WITH_TIMEOUT(f.find("dBRuns").isVisible(), 60'000);
+    QCOMPARE(QString::fromStdString(f.says("dARuns") + f.says("dBRuns")).count("pass"), 6);
+    f.type("b", "4,6");
+    QVERIFY(!f.find("dBRuns").isVisible());
+    f.type("dout", "8,3,5");
+    f.press(Qt::Key_Return);
+    QTRY_VERIFY_WITH_TIMEOUT(f.find("gradientError").isVisible(), 60'000);
+    VERIFY_CONTAINS(f.find<Banner>("gradientError").text().toStdString(), "Out has [8, 3, 6]");
+  }
+
+  void keepsACheckedOutputOnlyWhileItsFileExists() {
+    WindowFixture f({.a = "2", .b = "2,2", .check = "[1.5, 2.5]"});
+    
+    f.type("a", "1,2");
+    QCOMPARE(f.window.document().text().check, "[1.5, 2.5]");
+    const QString note = f.window.document().open({.text = {.a = "2", .b = "2", .check = "absent.npy"}});
+    QVERIFY(note.contains("missing") && f.window.document().canRun());
+  }
+
   void spellsOutTheCellUnderTheMouse() {
     const WindowFixture f({.a = "3,8", .b = "2,16", .heads = "4", .fill = "arange"});
     f.hover("product", centreOf(f, {Matrix::Out, 2, 15}));
@@ -226,3 +286,4 @@ class ShapesTest : public QObject {
 
 QTEST_MAIN(ShapesTest)
 #include "shapes_test.moc"
+#include <QSlider>

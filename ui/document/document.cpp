@@ -50,7 +50,7 @@ void Document::edit(const ProblemText& text, const QString& description, const Q
 void Document::assign(const ProblemText& text) {
   const SharedResults shown = snapshot_ ? results() : nullptr;
   text_ = text;
-  const Result<Problem> problem = parseProblem(text);
+  const Result<Problem> problem = parseOpenProblem(text);
   inputError_ = problem ? std::nullopt : std::optional(problem.error());
   if (problem) {
     auto snapshot = std::make_shared<Snapshot>(Snapshot{*problem, infer(*problem), {}});
@@ -62,7 +62,7 @@ void Document::assign(const ProblemText& text) {
 }
 
 void Document::refresh() {
-  const Result<Problem> problem = parseProblem(text_);
+  const Result<Problem> problem = parseOpenProblem(text_);
   if (!problem || inputError_ || *problem != snapshot_->problem) assign(text_);
 }
 

@@ -37,6 +37,8 @@ class Document : public QObject {
  signals:
   void problemChanged();
   void resultsChanged();
+  /// Something that the user should know about the last edit.
+  void noticed(const QString& text);
 
  private:
   class Edit;

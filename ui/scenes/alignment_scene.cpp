@@ -13,7 +13,7 @@ constexpr double labelHeight = 18;
 constexpr double nameWidth = 32;
 constexpr double roleWidth = 56;
 
-QString noteOf(const AxisCell& cell) { return qt(cell.note.empty() ? cell.name : cell.note); }
+QString noteOf(const AxisCell& cell) { return qt(noteLabel(cell)); }
 
 void drawChip(QPainter& painter, const QRectF& box, const AlignedAxis& axis, const AxisCell& cell) {
   const Theme& t = theme();

@@ -1,10 +1,11 @@
 #include "ui/scenes/clash_scene.h"
 
-#include "engine/core/text.h"
+
 #include "engine/plan/explain.h"
 #include "ui/scenes/arrangement.h"
 #include "ui/scenes/draw.h"
 #include "ui/scenes/grid.h"
+#include "engine/plan/sizes.h"
 
 namespace matlens {
 namespace {
@@ -34,7 +35,7 @@ QFont fontOf(const AxisCell& axis) {
   return axis.clashes ? textFont(15, QFont::Bold) : textFont(13);
 }
 QColor colourOf(const AxisCell& axis) { return axis.clashes ? theme().bad : theme().muted; }
-QString sizeText(const AxisCell& axis) { return qt(formatCount(axis.size)); }
+QString sizeText(const AxisCell& axis) { return qt(axis.name.empty() ? formatCount(axis.symbol) : labelledSize(axis.symbol, axis.name)); }
 
 Slot slotOf(const Block& block) {
   return {{drawnLength(block.columns().size), drawnLength(block.rows().size)},

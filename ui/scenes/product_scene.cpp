@@ -2,6 +2,7 @@
 
 #include "engine/core/text.h"
 #include "engine/plan/explain.h"
+#include "engine/plan/sizes.h"
 
 namespace matlens {
 namespace {
@@ -50,11 +51,15 @@ MatrixPainter::Labels ProductScene::labels(Matrix matrix) const {
   const Problem& problem = snapshot_->problem;
   const Operand& operand = matrix == Matrix::A ? problem.a : problem.b;
   const bool isOut = matrix == Matrix::Out;
-  Shape shape = isOut ? plan_.shape : operand.shape;
-  if (!isOut && operand.transpose && operand.rank() > 1)
-    std::swap(shape.back(), shape[shape.size() - 2]);
+  SymbolicShape shape = isOut ? plan_.symbols : operand.sizes();
+ std::vector<std::string> names = isOut ? plan_.axisNames : operand.axisNames;
+ names.resize(shape.size());
+  if (!isOut && operand.transpose && operand.rank() > 1) {
+std::swap(shape.back(), shape[shape.size() - 2]);
+std::swap(names.back(), names[names.size() - 2]);
+}
   return {isOut ? QString("Out") : (matrix == Matrix::A ? "A" : "B") + qt(opMark(operand)),
-          qt(formatShape(shape)), elementCount(ownBatch(problem, plan_, matrix)) > 1};
+          qt(labelledShape(shape, names)), elementCount(ownBatch(problem, plan_, matrix)) > 1};
 }
 
 std::vector<Region> ProductScene::litRegions(Matrix matrix) const {

@@ -5,9 +5,12 @@
 
 namespace matlens {
 
-/// The steps of shape inference as a numbered list.
+/// Titled paragraphs under a heading, such as the steps of shape inference.
 class StepsScene : public Scene {
  public:
+  enum class Style { Plain, Numbered, LastFails };
+
+  StepsScene(QString heading, std::vector<Step> steps, Style style);
   explicit StepsScene(const Inference& inference);
 
   void paint(QPainter& painter, const QRectF& bounds) override;
@@ -15,8 +18,11 @@ class StepsScene : public Scene {
   QString description() const override;
 
  private:
+  double indent() const { return style_ == Style::Plain ? 0 : 20; }
+
+  QString heading_;
   std::vector<Step> steps_;
-  bool lastFails_;
+  Style style_;
 };
 
 }  // namespace matlens

@@ -28,7 +28,8 @@ void Banner::present(const QString& text, const char* kind) {
     item->widget()->hide();
     item->widget()->deleteLater();
   }
-  label_->setText(text);
+  nextCell_ = 0;
+ label_->setText(text);
   setAccessibleName(text);
   setStyleProperty(*this, "kind", kind);
   show();
@@ -39,7 +40,11 @@ void Banner::addButton(const QString& text, const std::function<void()>& action)
   button->setToolTip(text);
   button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   connect(button, &QPushButton::clicked, this, action);
-  buttons_->addWidget(button, buttons_->count() / 2, buttons_->count() % 2);
+  // Two short ones share a row, and a long one has its own.
+  const bool isLong = fontMetrics().horizontalAdvance(text) > 270;
+  if (isLong) nextCell_ += nextCell_ % 2;
+  buttons_->addWidget(button, nextCell_ / 2, nextCell_ % 2, 1, isLong ? 2 : 1);
+  nextCell_ += isLong ? 2 : 1;
 }
 
 QString Banner::text() const { return label_->text(); }

@@ -2,7 +2,7 @@
 
 #include <QAction>
 #include <QComboBox>
-#include <QFileDialog>
+
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QMimeData>
@@ -12,6 +12,10 @@
 #include "ui/strings.h"
 #include "ui/theme.h"
 #include "ui/views/widgets.h"
+#include "ui/views/size_sliders.h"
+#include "ui/document/intake.h"
+#include <QApplication>
+#include <QClipboard>
 
 namespace matlens {
 namespace {
@@ -43,6 +47,12 @@ ProblemForm::ProblemForm(Document& document) : document_(document), extras_(new 
                        {"arange", tr("0, 1, 2, …")},
                        {"identity", tr("identity")},
                        {"special", tr("NaN and ∞")}}));
+
+  std::vector<Choice> dialects;
+  for (const std::string_view name : dialectNames) dialects.push_back({name == "numpy" ? "" : name, qt(name)});
+  QComboBox* dialect = makeChoice(dialects);
+  addField(*grid, 4, 0, 2, "dialect", tr("Dia&lect"), dialect);
+  grid->addWidget(new SizeSliders(document, *dialect), grid->rowCount(), 0, 1, 2);
 
   auto* more = makeLayout<QGridLayout>(extras_, {}, 0);
   addField(*more, 0, 0, 1, "alpha", tr("Alpha"), makeLine("1"));
@@ -80,11 +90,10 @@ QLineEdit* ProblemForm::makeOperand(const QString& placeholder) {
   QLineEdit* line = makeLine(placeholder);
   line->setAcceptDrops(true);
   QAction* browse = line->addAction(QIcon(":/icons/folder.svg"), QLineEdit::TrailingPosition);
-  browse->setText(tr("Choose a .npy file, or drop one here"));
+  browse->setText(tr("Choose a file, or drop one here"));
   connect(browse, &QAction::triggered, this, [this, line] {
-    const QString path =
-        QFileDialog::getOpenFileName(this, tr("Choose an operand"), {}, tr("NumPy arrays (*.npy)"));
-    if (!path.isEmpty()) set(*line, path, false);
+    const QString operand = chooseTensorFile(this, tr("Choose an operand"));
+    if (!operand.isEmpty()) set(*line, operand, false);
   });
   return line;
 }
@@ -131,7 +140,7 @@ void ProblemForm::addOperand(QGridLayout& grid, int row, const QString& letter,
           adjoint);
   addFlag(makeToolButton("adjoint" + letter, "H", tr("Transpose and conjugate %1").arg(letter)),
           adjoint, transpose);
-  addField(grid, row, 0, 2, letter.toLower().toStdString(), tr("&%1: shape or file").arg(letter),
+  addField(grid, row, 0, 2, letter.toLower().toStdString(), tr("&%1: shape, file or values").arg(letter),
            line, around);
 }
 
@@ -194,6 +203,11 @@ bool ProblemForm::eventFilter(QObject* watched, QEvent* event) {
     // The document has one history; a field's own would fight it.
     const auto* key = static_cast<QKeyEvent*>(event);
     return key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo);
+  }
+  if (event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->matches(QKeySequence::Paste)) {
+    const auto* line = qobject_cast<QWidget*>(watched);
+    // Only the fields of operands take drops.
+    return line->acceptDrops() && takePaste(document_, entries_.at(line->objectName().toStdString()).member, QApplication::clipboard()->text());
   }
   if (event->type() != QEvent::Drop) return false;
   const QList<QUrl> urls = static_cast<QDropEvent*>(event)->mimeData()->urls();

@@ -7,6 +7,7 @@ namespace matlens {
 
 class Banner;
 class ItemChooser;
+class SuspectsBar;
 
 /// Shape inference on the left, and the matrices or their clash on the right.
 class ShapesView : public View {
@@ -32,6 +33,7 @@ class ShapesView : public View {
   ItemChooser* items_;
   QWidget* bar_;
   Banner* clash_;
+ SuspectsBar* suspects_;
 };
 
 }  // namespace matlens

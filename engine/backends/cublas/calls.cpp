@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "engine/core/text.h"
+#include <utility>
 
 namespace matlens::cublas {
 namespace {
@@ -148,6 +149,57 @@ Product withAxes(Product product, const Change& change) {
   return product;
 }
 
+/// The calls that copy `a` to `out` along these axes, times ones along those where `b` moves.
+std::vector<Call> planCopy(const Axes& axes, const Call& base) {
+  const Layout layout = bestLayout(fold({axes, {}, {}, {}}), base);
+  return layout.batch.empty() ? std::vector{layout.call} : strided(layout).calls;
+}
+
+bool spansSums(const Axes& sums, Index Offsets::* tensor) {
+  return std::ranges::adjacent_find(sums, [&](const Axis& outer, const Axis& inner) {
+           return outer.stride.*tensor != inner.stride.*tensor * inner.size;
+         }) == sums.end();
+}
+
+/// Lays one operand out anew with its summed axes in a row, and points `product` at the copy.
+Packing planPacking(Product& product, Index Offsets::* tensor, Compute compute) {
+  const bool isA = tensor == &Offsets::a;
+  std::vector<Axis*> inward;
+  for (Axes* axes : {&product.batch, &product.rows, &product.columns}) {
+    for (Axis& axis : *axes) {
+      if (axis.stride.*tensor != 0) inward.push_back(&axis);
+    }
+  }
+  std::ranges::stable_sort(inward, std::greater(), [&](const Axis* axis) { return axis->stride.*tensor; });
+  // The sums keep their place, except that cuBLAS can only conjugate B along a contiguous sum.
+  auto place = std::ranges::find_if(inward, [&](const Axis* axis) {
+    return (isA || !product.conjugateB) && axis->stride.*tensor < product.sums.back().stride.*tensor;
+  });
+  for (Axis& sum : product.sums) place = inward.insert(place, &sum) + 1;
+
+  Packing packing{isA ? Source::PackedA : Source::PackedB, 1, {}};
+  Axes copy;
+  std::for_each(inward.rbegin(), inward.rend(), [&](Axis* axis) {
+    copy.push_back({axis->size, {.a = std::exchange(axis->stride.*tensor, packing.elements), .out = packing.elements}});
+    packing.elements *= axis->size;
+  });
+  packing.calls = planCopy(copy, {.first = {Source::Ones}, .second = {isA ? Source::A : Source::B}, .compute = compute, .target = packing.target});
+  return packing;
+}
+
+/// Leaves `product` with one summed axis, along which cuBLAS can conjugate what it must.
+void joinSums(Product& product, Compute compute, Call& base, CallPlan& plan) {
+  product.sums = fold(product).sums;
+  const Axis inner = product.sums.back();
+  const bool packsA = !spansSums(product.sums, &Offsets::a);
+  const bool stuck = product.conjugateA && product.conjugateB && inner.size > 1 && inner.stride.b != 1 && (packsA || inner.stride.a != 1);
+  if (packsA) base.second.source = plan.packings.emplace_back(planPacking(product, &Offsets::a, compute)).target;
+  if (stuck || !spansSums(product.sums, &Offsets::b))
+    base.first.source = plan.packings.emplace_back(planPacking(product, &Offsets::b, compute)).target;
+  if (!plan.packings.empty()) plan.ones = std::max<Index>(plan.ones, 1);
+  product.sums = fold(product).sums;
+}
+
 /// C is a matrix of one column, which a row of ones repeats along each axis that it lacks.
 void planAddend(const Product& planned, Value factor, Compute compute, CallPlan& plan) {
   Index ones = 1;
@@ -160,10 +212,7 @@ void planAddend(const Product& planned, Value factor, Compute compute, CallPlan&
   if (plan.copiesAddend) return;
   plan.ones = ones;
   product.batch.insert(product.batch.end(), {product.rows[0], product.columns[0]});
-  const Layout layout = bestLayout(
-      fold({product.batch, {}, {}, {}}),
-      {.first = {Source::Ones}, .second = {Source::Addend}, .alpha = factor, .compute = compute});
-  plan.stretchAddend = layout.batch.empty() ? std::vector{layout.call} : strided(layout).calls;
+  plan.stretchAddend = planCopy(product.batch, {.first = {Source::Ones}, .second = {Source::Addend}, .alpha = factor, .compute = compute});
 }
 
 Index countCalls(const Strategy& strategy) {
@@ -195,7 +244,7 @@ CallPlan planCalls(const Problem& problem, const Plan& plan, GpuMath math) {
   calls.clearsOut = plan.depth == 0 && !problem.readsAddend();
   if (plan.depth == 0) return calls;
 
-  const Call base{.first = {Source::B},
+  Call base{.first = {Source::B},
                   .second = {Source::A},
                   .alpha = problem.alpha,
                   .beta = problem.readsAddend() ? problem.beta : 0.0,
@@ -204,7 +253,8 @@ CallPlan planCalls(const Problem& problem, const Plan& plan, GpuMath math) {
                              : math == GpuMath::NarrowSums && type == DType::F16 ? Compute::Half
                                                                                  : full};
   // C is in Out by now, so its strides must not keep axes from merging.
-  const Product product = withAxes(plan.product, [](Axis& axis) { axis.stride.addend = 0; });
+  Product product = withAxes(plan.product, [](Axis& axis) { axis.stride.addend = 0; });
+ joinSums(product, full, base, calls);
   const Layout folded = bestLayout(fold(product), base);
   addStrategies(folded, type, calls.strategies);
   // Folding can leave matrices whose rows lie far apart, so the plain batch is worth timing too.

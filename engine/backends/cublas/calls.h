@@ -10,7 +10,7 @@ namespace matlens::cublas {
 enum class Routine { Gemv, Gemm, StridedBatched, PointerBatched };
 enum class Op { None, Transpose, Adjoint };
 enum class Compute { Half, Float, Tf32, Double };
-enum class Source { A, B, Addend, Ones };
+enum class Source { A, B, Addend, Ones, PackedA, PackedB };
 
 struct Input {
   Source source = Source::A;
@@ -39,6 +39,7 @@ struct Call {
   Axes pointers;
   Offsets start;
   Axes loop;  ///< The call is made once for each step of these.
+  std::optional<Source> target;  ///< Where it writes, if not to Out.
 
   // GEMV takes the sizes of the matrix as stored, and the second input as a vector.
   Index storedRows() const { return first.op == Op::None ? m : k; }
@@ -53,6 +54,15 @@ struct Strategy {
   std::vector<Call> calls;
 };
 
+/// cuBLAS takes one stride for the sum, and adding several calls up would round a 16-bit Out each
+/// time. So an operand whose summed axes no stride spans is copied, as its product with a one.
+/// Only gradients have such sums.
+struct Packing {
+  Source target = Source::PackedA;
+  Index elements = 0;
+  std::vector<Call> calls;
+};
+
 struct CallPlan {
   DType dtype = DType::F32;
   Index outBytes = 0;
@@ -61,6 +71,7 @@ struct CallPlan {
   std::vector<Call>
       stretchAddend;  ///< Otherwise C times ones fills Out, with no kernel of our own.
   Index ones = 0;
+  std::vector<Packing> packings;
   bool narrowReductions = false;  ///< cuBLAS may join partial sums in 16 bits.
   /// Each gives the whole product; the one with the fewest calls is first. Empty if there are no
   /// sums.

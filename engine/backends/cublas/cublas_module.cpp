@@ -57,7 +57,10 @@ class GpuExecution : public Execution {
     MATLENS_CHECK(open());
     MATLENS_CHECK(allocate());
     MATLENS_CHECK(upload());
-    MATLENS_TRY(stretchAddend_, bindCalls(device_, plan_.stretchAddend));
+    MATLENS_TRY(copies_.emplace_back(), bindCalls(device_, plan_.stretchAddend));
+    for (const Packing& packing : plan_.packings) {
+      MATLENS_TRY(copies_.emplace_back(), bindCalls(device_, packing.calls));
+    }
     MATLENS_CHECK(chooseStrategy());
     // What the strategies that lost have written must not hide a fault in the one that won.
     return fill(device_.out, 0xff);
@@ -113,7 +116,7 @@ class GpuExecution : public Execution {
 
   Result<void> allocate() {
     MATLENS_TRY(const cudaDeviceProp properties, propertiesOf(job_.options.gpu.device));
-    const std::initializer_list<std::pair<DeviceMemory*, Index>> wanted{
+    std::vector<std::pair<DeviceMemory*, Index>> wanted{
         {&device_.source(Source::A), job_.operands.a.bytes()},
         {&device_.source(Source::B), job_.operands.b.bytes()},
         {&device_.source(Source::Addend), job_.operands.addend.bytes()},
@@ -121,6 +124,8 @@ class GpuExecution : public Execution {
         {&device_.out, plan_.outBytes},
         {&device_.workspace, workspaceBytes},
         {&cacheFlush_, job_.options.gpu.coldCache ? Index{2} * properties.l2CacheSize : 0}};
+    for (const auto& [target, elements, calls] : plan_.packings)
+      wanted.emplace_back(&device_.source(target), elements * traits(plan_.dtype).bytes);
     double needed = 0;
     for (const auto& [memory, bytes] : wanted) needed += static_cast<double>(bytes);
     size_t free = 0;
@@ -180,7 +185,7 @@ class GpuExecution : public Execution {
                                           cudaMemcpyDeviceToDevice, nullptr),
                           "copying C"));
     }
-    MATLENS_CHECK(stretchAddend_());
+    for (const Launch& copy : copies_) MATLENS_CHECK(copy());
     return multiply_ ? multiply_() : Result<void>();
   }
 
@@ -238,6 +243,8 @@ class GpuExecution : public Execution {
     route_ =
         best.title +
         (contenders.size() > 1 ? fmt::format(", the fastest of {} tried", contenders.size()) : "");
+    if (!plan_.packings.empty())
+      route_ += fmt::format("; {} copied first, to join the summed axes", countOf(std::ssize(plan_.packings), "operand"));
     return {};
   }
 
@@ -246,7 +253,8 @@ class GpuExecution : public Execution {
   Device device_;
   DeviceMemory cacheFlush_;
   Owned<cudaEvent_t, cudaEventDestroy> start_, stop_;
-  Launch stretchAddend_, multiply_;
+  std::vector<Launch> copies_;
+  Launch multiply_;
   std::string route_ = "No sums to compute";
   double uploadSeconds_ = 0;
 };

@@ -88,7 +88,7 @@ Device::Addresses Device::addresses(const Call& call, Offsets at) const {
   const Offsets bytes = at * traits(dtype).bytes;
   return {sources[static_cast<size_t>(call.first.source)].data() + bytes.b,
           sources[static_cast<size_t>(call.second.source)].data() + bytes.a,
-          out.data() + bytes.out};
+          (call.target ? sources[static_cast<size_t>(*call.target)] : out).data() + bytes.out};
 }
 
 Result<Launch> bindCalls(const Device& device, const std::vector<Call>& calls) {

@@ -12,7 +12,7 @@ using Launch = std::function<Result<void>()>;
 /// The tensors on the device, and the means to turn calls on them into launches.
 struct Device {
   DType dtype = DType::F32;
-  std::array<DeviceMemory, 4> sources;  ///< By Source.
+  std::array<DeviceMemory, 6> sources;  ///< By Source.
   DeviceMemory out;
   DeviceMemory workspace;
   Owned<cublasHandle_t, cublasDestroy> blas;

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/run/runner.h"
+
+// The gradients of A and B, given dOut, the gradient of Out. For complex numbers they follow
+// PyTorch's convention. Arrays of two hold that of A, then that of B.
+namespace matlens {
+
+inline constexpr std::array gradientRoles{Role::A, Role::B};
+inline constexpr std::array<std::string_view, 2> gradientNames{"dA", "dB"};
+
+/// A problem with the values that its gradients depend on.
+struct GradientInputs {
+  Problem problem;
+  Plan plan;
+  Operands operands;  ///< Without C, which the gradients do not depend on.
+  Tensor outGradient;
+};
+
+/// `outGradient` is a file, values, or Out's shape. For a shape or for no text, dOut is generated.
+Result<GradientInputs> loadGradientInputs(const ProblemText& text, const std::string& outGradient, int threads, Progress& progress);
+
+/// Runs, times and verifies both on each back end. Each output has its operand's shape; the reports
+/// give positions in the shape of NaiveGradient.
+Result<std::array<Results, 2>> runGradients(const GradientInputs& inputs, const RunOptions& options, Progress& progress,
+                                            std::span<const Backend> backends = builtInBackends());
+
+/// Judges a gradient that was computed elsewhere.
+Result<Verdict> verifyGradient(const GradientInputs& inputs, Role role, Candidate candidate, int threads, Progress& progress);
+
+}  // namespace matlens

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QWidget>
+
+#include "engine/plan/fixes.h"
+
+class QLabel;
+class QPushButton;
+
+namespace matlens {
+
+class Document;
+
+/// A quiet line about a product that is legal but suspect, with a button for the likely intent.
+class SuspectsBar : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit SuspectsBar(Document& document);
+
+  /// Hides itself if nothing is suspect.
+  void refresh();
+
+ private:
+  Document& document_;
+  QLabel* label_;
+  QPushButton* button_;
+  Fix fix_;
+};
+
+}  // namespace matlens

@@ -7,9 +7,10 @@
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   using namespace matlens;
-  const std::array commands{shapeCommand(), runCommand(),     checkCommand(), gradCommand(),
-                            sweepCommand(), precisionCommand(), explainCommand(), codeCommand(),  callsCommand(),
-                            modelCommand(), backendsCommand()};
+  const std::array commands{shapeCommand(),   runCommand(),   checkCommand(),
+                            gradCommand(),    sweepCommand(), precisionCommand(),
+                            explainCommand(), codeCommand(),  callsCommand(),
+                            layoutCommand(),  modelCommand(), backendsCommand()};
   const Result<Arguments> arguments = parseCommandLine(argc, argv, commands);
   if (arguments && !arguments->notice.empty()) {
     std::cout << arguments->notice;

@@ -20,6 +20,7 @@ Command checkCommand();
 Command codeCommand();
 Command explainCommand();
 Command gradCommand();
+Command layoutCommand();
 Command modelCommand();
 Command precisionCommand();
 Command runCommand();

@@ -18,6 +18,11 @@ namespace {
 
 using Rows = std::span<const CellRow>;
 
+struct Body {
+  Rows rows;
+  std::vector<size_t> columns;
+};
+
 constexpr size_t npos = std::string_view::npos;
 constexpr std::string_view shapeComment = "# shape ";
 
@@ -70,7 +75,8 @@ char chooseSeparator(std::string_view text) {
     for (const CellRow& row : splitCells(text.substr(0, 1 << 16), separator)) {
       if (row.cells.size() < 2) continue;
       const Index numbers = std::ranges::count_if(row.cells, looksNumeric);
-      const Index others = std::ranges::count(row.cells, "") + isWord(row.cells[0]);
+      const Index others =
+          std::ranges::count(row.cells, "") + isWord(row.cells[0]) + isWord(row.cells.back());
       score.first += numbers > 0 && numbers + others == std::ssize(row.cells);
       score.second += numbers;
     }
@@ -82,10 +88,10 @@ char chooseSeparator(std::string_view text) {
   return best;
 }
 
-Result<char> chooseDecimalMark(Rows rows, size_t firstColumn, char separator) {
+Result<char> chooseDecimalMark(const Body& body, char separator) {
   std::string_view point, comma, either;
-  for (const CellRow& row : rows) {
-    for (size_t column = firstColumn; column < row.cells.size(); ++column) {
+  for (const CellRow& row : body.rows) {
+    for (const size_t column : body.columns) {
       const std::string_view cell = row.cells[column];
       if (point.empty() && cell.find('.') != npos && !isGrouped(cell, ".")) point = cell;
       if (cell.find(',') != npos) (isGrouped(cell, ",") ? either : comma) = cell;
@@ -116,35 +122,43 @@ bool isText(const CellRow& row) {
   return std::ranges::any_of(row.cells, isWord) && std::ranges::none_of(row.cells, looksNumeric);
 }
 
-struct Body {
-  Rows rows;
-  size_t firstColumn = 0;
-};
+/// Those that hold more than labels, remarks and empty cells.
+std::vector<size_t> valueColumns(Rows rows) {
+  std::vector<bool> holdsValue;
+  for (const CellRow& row : rows) {
+    holdsValue.resize(std::max(holdsValue.size(), row.cells.size()));
+    for (size_t column = 0; column < row.cells.size(); ++column) {
+      // In a single row, only the first word is surely not a mistyped number.
+      const bool mayBeWords = rows.size() > 1 || column == 0;
+      const std::string_view cell = row.cells[column];
+      holdsValue[column] = holdsValue[column] || !mayBeWords || !(cell.empty() || isWord(cell));
+    }
+  }
+  std::vector<size_t> columns;
+  for (size_t column = 0; column < holdsValue.size(); ++column) {
+    if (holdsValue[column]) columns.push_back(column);
+  }
+  return columns;
+}
 
-/// The numbers, without what stands above, below and to the left of them.
+/// The numbers, without what stands around them.
 Result<Body> findBody(Rows rows) {
   const CellRow* header = nullptr;
   for (; !rows.empty() && isText(rows.front()); rows = rows.subspan(1)) header = rows.data();
   while (!rows.empty() && isText(rows.back())) rows = rows.first(rows.size() - 1);
-  if (rows.empty()) return fail(ErrorCode::BadFile, "it holds no numbers.");
+  std::vector<size_t> columns = valueColumns(rows);
+  if (columns.empty()) return fail(ErrorCode::BadFile, "it holds no numbers.");
 
-  size_t first = 0;
-  const auto wholeColumn = [&](auto test) {
-    return std::ranges::all_of(rows, [&](const CellRow& row) {
-      return first + 1 < row.cells.size() && test(row.cells[first]);
-    });
-  };
-  while (wholeColumn([](std::string_view cell) { return cell.empty() || isWord(cell); })) ++first;
-  if (first > 0 && rows.size() > 1 && rows[0].cells[first - 1].empty() &&
-      !rows[1].cells[first - 1].empty()) {
-    rows = rows.subspan(1);  // Numbers that name the columns, beside an empty corner.
+  // A header may itself be numbers. Then it shows by the empty corner above the rows' labels.
+  if (header == nullptr && rows.size() > 1 && rows[0].cells[0].empty() &&
+      !rows[1].cells[0].empty() && (isWord(rows[1].cells[0]) || countsColumns(rows[0], 1))) {
+    header = rows.data();
+    rows = rows.subspan(1);
   }
-  if (first == 0 && rows.size() > 1 && rows[0].cells[0].empty() && countsColumns(rows[0], 1)) {
-    return Body{rows.subspan(1), 1};
-  }
-  if (first == 0 && header != nullptr && header->cells[0].empty() &&
-      header->cells.size() == rows[0].cells.size()) {
-    first = 1;  // The header has no name for the rows' index.
+  // pandas writes its index under such a corner.
+  if (header != nullptr && header->cells[0].empty() &&
+      header->cells.size() == rows[0].cells.size() && columns.size() > 1 && columns[0] == 0) {
+    columns.erase(columns.begin());
   }
   const auto hasPoint = [](std::string_view cell) { return cell.find('.') != npos; };
   if (header == nullptr && rows.size() > 1 && rows[0].cells.size() > 1 &&
@@ -154,7 +168,14 @@ Result<Body> findBody(Rows rows) {
                 "0.0 if these are values.",
                 rows[0].line);
   }
-  return Body{rows, first};
+  for (const CellRow& row : rows) {
+    if (row.cells.size() > columns.back()) continue;
+    const CellRow& longest =
+        *std::ranges::max_element(rows, {}, [](const CellRow& each) { return each.cells.size(); });
+    return fail(ErrorCode::BadFile, "line {} has {}, but line {} has {}.", row.line,
+                countOf(std::ssize(row.cells), "cell"), longest.line, longest.cells.size());
+  }
+  return Body{rows, columns};
 }
 
 /// What `saveCsv` noted, if it still fits.
@@ -177,11 +198,10 @@ Result<TensorFile> parseCsv(std::string_view text) {
   const char separator = chooseSeparator(text);
   const std::vector<CellRow> all = splitCells(text, separator);
   MATLENS_TRY(const Body body, findBody(all));
-  MATLENS_TRY(const char decimalMark, chooseDecimalMark(body.rows, body.firstColumn, separator));
-  const size_t width = body.rows[0].cells.size();
+  MATLENS_TRY(const char decimalMark, chooseDecimalMark(body, separator));
   PrintedValues values;
   for (const CellRow& row : body.rows) {
-    for (size_t column = body.firstColumn; column < row.cells.size(); ++column) {
+    for (const size_t column : body.columns) {
       const std::string_view cell = row.cells[column];
       if ((decimalMark == '.' && values.add(cell)) || values.add(plainNumber(cell, decimalMark)))
         continue;
@@ -189,13 +209,8 @@ Result<TensorFile> parseCsv(std::string_view text) {
                   cell.empty() ? "is empty. Write 0 or nan there"
                                : fmt::format("holds '{}', which is not a number", excerpt(cell)));
     }
-    if (row.cells.size() != width) {
-      return fail(ErrorCode::BadFile, "line {} has {}, but line {} has {}.", row.line,
-                  countOf(std::ssize(row.cells), "cell"), body.rows[0].line, width);
-    }
   }
-  return values.finish(
-      notedShape(text, {std::ssize(body.rows), static_cast<Index>(width - body.firstColumn)}));
+  return values.finish(notedShape(text, {std::ssize(body.rows), std::ssize(body.columns)}));
 }
 
 Result<void> saveCsv(const std::filesystem::path& path, const Tensor& tensor) {

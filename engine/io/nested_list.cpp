@@ -170,15 +170,19 @@ std::string exactText(Value value, DType type) {
   return part(value.real(), "{}") + (isComplex(type) ? part(value.imag(), "{:+}j") : "");
 }
 
-std::string toNestedList(const TensorFile& matrix) {
-  ElementReader reader(matrix);
-  const DType doubles = promote(*matrix.dtype, DType::F64);
-  std::string list = "[[";
-  for (Index i = 0; i < elementCount(matrix.shape); ++i) {
-    if (i > 0) list += i % matrix.shape.back() == 0 ? "], [" : ", ";
-    list += exactText(reader.at(i), doubles);
+std::string toNestedList(const TensorFile& file) {
+  ElementReader reader(file);
+  const Shape strides = rowMajorStrides(file.shape);
+  std::string list(file.shape.size(), '[');
+  for (Index i = 0; i < elementCount(file.shape); ++i) {
+    if (i > 0) {
+      const size_t ended = std::count_if(strides.begin(), strides.end() - 1,
+                                         [&](Index stride) { return i % stride == 0; });
+      list += std::string(ended, ']') + ", " + std::string(ended, '[');
+    }
+    list += exactText(reader.at(i), promote(*file.dtype, DType::F64));
   }
-  return list + "]]";
+  return list + std::string(file.shape.size(), ']');
 }
 
 }  // namespace matlens

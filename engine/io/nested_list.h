@@ -11,8 +11,8 @@ bool isNestedList(std::string_view text);
 
 Result<TensorFile> parseNestedList(std::string_view text);
 
-/// The values of a matrix on one line.
-std::string toNestedList(const TensorFile& matrix);
+/// The values of a text, on one line.
+std::string toNestedList(const TensorFile& file);
 
 /// The fewest digits that read back as the same value of `type`.
 std::string exactText(Value value, DType type);

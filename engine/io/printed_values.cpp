@@ -40,7 +40,7 @@ struct PrintedValues::Number {
   double value = 0;
   int lastPlace = 0;  ///< The power of ten of the last digit shown.
   int significant = 0;
-  bool whole = true;  ///< Written without decimals or exponent.
+  bool hasExponent = false;
 };
 
 std::optional<PrintedValues::Number> PrintedValues::takeNumber(std::string_view& text) {
@@ -64,12 +64,11 @@ std::optional<PrintedValues::Number> PrintedValues::takeNumber(std::string_view&
       short exponent = 0;
       std::from_chars(at + (at[1] == '+' ? 2 : 1), end, exponent);
       number.lastPlace += exponent;
-      number.whole = false;
+      number.hasExponent = true;
       break;
     } else {
       number.significant += number.significant > 0 || *at != '0';
       number.lastPlace -= afterPoint;
-      number.whole &= !afterPoint;
     }
   }
   return number;
@@ -78,9 +77,11 @@ std::optional<PrintedValues::Number> PrintedValues::takeNumber(std::string_view&
 void PrintedValues::note(const Number& number) {
   if (!std::isfinite(number.value)) return;
   // A zero with an exponent, 0.0000e+00, says nothing about decimal places.
-  if (number.value != 0) finestPlace_ = std::min(finestPlace_, number.lastPlace);
+  if (number.value != 0 || !number.hasExponent)
+    finestPlace_ = std::min(finestPlace_, number.lastPlace);
   significant_ = std::max(significant_, number.significant);
-  allWhole_ &= number.whole || (number.value == std::trunc(number.value) && number.lastPlace <= 0);
+  allWhole_ &= number.value == std::trunc(number.value) && number.lastPlace <= 0;
+  allZero_ &= number.value == 0;
   // Could a float have been printed like this? 0.1 and 0.100000001 could, 0.100000000 could not.
   const double distance = std::abs(number.value - static_cast<float>(number.value));
   fitsFloat_ &= distance <= powerOfTen(number.lastPlace) / 2 + std::abs(number.value) * 0x1p-52;
@@ -129,8 +130,9 @@ TensorFile PrintedValues::finish(Shape shape, std::optional<DType> stated) const
   file.held.bytes = std::make_shared<const std::string>(std::move(bytes));
   const bool typed = size() <= mostTypedValues && !stated && significant_ <= mostTypedDigits &&
                      finestPlace_ >= -mostTypedDigits;
-  if (!allWhole_ && !typed && significant_ > 0)
-    file.printed = {powerOfTen(finestPlace_), significant_};
+  // Printed decimals that are all zeros, 0.0000, are how PyTorch shows values too small to see.
+  const bool whole = allWhole_ && !(allZero_ && finestPlace_ < -1);
+  if (!whole && !typed) file.printed = {powerOfTen(finestPlace_), significant_};
   return file;
 }
 

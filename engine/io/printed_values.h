@@ -27,6 +27,7 @@ class PrintedValues {
   int finestPlace_ = std::numeric_limits<int>::max();
   int significant_ = 0;
   bool allWhole_ = true;
+  bool allZero_ = true;
   bool fitsFloat_ = true;
 };
 

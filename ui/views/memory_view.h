@@ -1,9 +1,14 @@
 #pragma once
 
+#include "engine/plan/trace.h"
 #include "ui/views/view.h"
 
 namespace matlens {
 
+class ChoiceBar;
+class ItemChooser;
+
+/// The strides, and where the selected row, column or head lies in memory.
 class MemoryView : public View {
   Q_OBJECT
 
@@ -11,9 +16,16 @@ class MemoryView : public View {
   explicit MemoryView(Document& document);
 
   Picture picture(double width) override;
+  /// Its topics are sum, row, column, head and item.
+  bool demonstrate(const QString& topic) override;
 
  private:
   void rebuild() override;
+
+  ChoiceBar* parts_;
+  ItemChooser* items_;
+  SceneView* memory_;
+  Cell cell_;
 };
 
 }  // namespace matlens

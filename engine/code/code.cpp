@@ -1,0 +1,34 @@
+#include "engine/code/code.h"
+
+#include <fmt/format.h>
+
+#include "engine/code/cpp_code.h"
+#include "engine/code/python_code.h"
+#include "engine/core/number_text.h"
+#include "engine/core/text.h"
+#include "engine/plan/explain.h"
+
+namespace matlens {
+
+Result<CodeTarget> parseCodeTarget(std::string_view text) {
+  const std::string name = lowerCase(trimmed(text));
+  if (name == "np") return CodeTarget::Numpy;
+  if (name == "pytorch") return CodeTarget::Torch;
+  if (name == "tf") return CodeTarget::Tensorflow;
+  return parseChoice<CodeTarget>(text, codeTargetNames);
+}
+
+std::string generateCode(const Problem& problem, const Plan& plan, CodeTarget target) {
+  const std::string_view comment = isPython(target) ? "#" : "//";
+  std::string code =
+      fmt::format("{0} {1}\n{0} {2}\n", comment, headline(problem, plan), summary(problem, plan));
+  if (problem.hasUnknowns()) {
+    code += fmt::format("{} Some sizes are not known, so {} and {} stand in for A and B.\n",
+                        comment, formatShape(problem.a.shape), formatShape(problem.b.shape));
+  }
+  if (isPython(target)) return code + pythonCode(problem, plan, target);
+  return code +
+         (target == CodeTarget::Eigen ? eigenCode(problem, plan) : cublasCode(problem, plan));
+}
+
+}  // namespace matlens

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/plan/plan.h"
+
+// Programs that compute a problem with other libraries.
+namespace matlens {
+
+enum class CodeTarget { Numpy, Torch, Einsum, Tensorflow, Paddle, Eigen, Cublas };
+inline constexpr std::array<std::string_view, 7> codeTargetNames{
+    "numpy", "torch", "einsum", "tensorflow", "paddle", "eigen", "cublas"};
+
+inline bool isPython(CodeTarget target) { return target < CodeTarget::Eigen; }
+
+/// Also takes `np`, `pytorch` and `tf`.
+Result<CodeTarget> parseCodeTarget(std::string_view text);
+
+/// A whole program: a function `matmul`, and a main part that calls it. `plan` is the problem's.
+std::string generateCode(const Problem& problem, const Plan& plan, CodeTarget target);
+
+}  // namespace matlens

@@ -5,14 +5,14 @@
 #include "engine/backends/eigen/eigen_backend.h"
 #include "engine/backends/naive_backend.h"
 #include "engine/core/stopwatch.h"
+#include "engine/backends/kernel_call.h"
 
 namespace matlens {
 namespace {
 
 class HostExecution : public Execution {
  public:
-  HostExecution(std::string route, std::function<void()> compute)
-      : route_(std::move(route)), compute_(std::move(compute)) {}
+  HostExecution(RunNotes notes, std::function<void()> compute) : notes_(std::move(notes)), compute_(std::move(compute)) {}
 
   Result<double> time(Index calls) override {
     const Stopwatch stopwatch;
@@ -20,10 +20,10 @@ class HostExecution : public Execution {
     return stopwatch.seconds();
   }
 
-  Result<RunNotes> finish() override { return RunNotes{.route = route_}; }
+  Result<RunNotes> finish() override { return notes_; }
 
  private:
-  std::string route_;
+  RunNotes notes_;
   std::function<void()> compute_;
 };
 
@@ -35,7 +35,11 @@ std::span<const Backend> builtInBackends() {
 }
 
 std::unique_ptr<Execution> hostExecution(std::string route, std::function<void()> compute) {
-  return std::make_unique<HostExecution>(std::move(route), std::move(compute));
+  return hostExecution(std::move(route), {}, std::move(compute));
+}
+
+std::unique_ptr<Execution> hostExecution(std::string route, Arithmetic arithmetic, std::function<void()> compute) {
+  return std::make_unique<HostExecution>(RunNotes{std::move(route), arithmetic}, std::move(compute));
 }
 
 }  // namespace matlens

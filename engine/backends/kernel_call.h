@@ -20,17 +20,31 @@ struct KernelCall {
   bool scales() const { return alpha != 1.0 || addend != nullptr; }
 };
 
-/// Gives each of `threads` one stretch of [0, count), the same one on every call so that its data
-/// stays in that core's cache. With one thread, OpenMP is not entered at all.
+/// With one thread, OpenMP is not entered at all.
+template <class Work>
+void onThreads(int threads, const Work& work) {
+  if (threads == 1) return work(0);
+#pragma omp parallel for num_threads(threads) schedule(static)
+  for (int thread = 0; thread < threads; ++thread) work(thread);
+}
+
+/// Where a thread's stretch of [0, count) begins. It is the same on every call, so that its data
+/// stays in that core's cache.
+inline Index shareStart(Index count, int threads, int thread) {
+  return count / threads * thread + std::min<Index>(thread, count % threads);
+}
+
+/// Calls `work(thread, begin, end)` on each thread's stretch.
 template <class Work>
 void shareEvenly(Index count, int threads, const Work& work) {
-  if (threads == 1) return work(0, 0, count);
-  const auto start = [&](int thread) {
-    return count / threads * thread + std::min<Index>(thread, count % threads);
-  };
-#pragma omp parallel for num_threads(threads) schedule(static)
-  for (int thread = 0; thread < threads; ++thread) work(thread, start(thread), start(thread + 1));
+  onThreads(threads, [&](int thread) {
+    work(thread, shareStart(count, threads, thread), shareStart(count, threads, thread + 1));
+  });
 }
+
+/// For a kernel that has something to declare about its sums.
+std::unique_ptr<Execution> hostExecution(std::string route, Arithmetic arithmetic,
+                                         std::function<void()> compute);
 
 /// The level that the options force, or else this processor's best.
 Result<std::string> chooseInstructions(const RunOptions& options);

@@ -1,8 +1,11 @@
 #include <sys/mman.h>
 
 #include <cstring>
+#include <numeric>
+#include <set>
 
-#include "engine/backends/cpu/cpu_module.h"
+#include "engine/backends/cpu/cpu_backend.h"
+#include "engine/backends/cpu/schedule.h"
 #include "engine/platform/module.h"
 #include "engine/platform/processor.h"
 #include "tests/support/jobs.h"
@@ -25,19 +28,23 @@ Tensor guarded(const Tensor& tensor, bool atStart) {
   return {tensor.dtype(), tensor.shape(), {data, [=](std::byte*) { munmap(mapping, length); }}};
 }
 
-/// A back end at one instruction level. "wide" has the tiles of AVX-512 in portable code, so that
-/// their geometry is tested on any processor.
-Backend variant(const QString& name) {
-  const std::string level = name.section(' ', 1).toStdString();
-  Backend backend = backendNamed(name.section(' ', 0, 0).toStdString());
-  backend.prepare = [level, prepare = backend.prepare](const Job& job) {
-    if (level == "wide")
-      return cpu::prepare(job, *static_cast<const cpu::Module*>(must(loadModule("test-wide"))));
-    Job forced = job;
-    forced.options.instructions = level;
-    return prepare(level.empty() ? job : forced);
-  };
-  return backend;
+Job guardedJob(const ProblemText& text) {
+  Job job = makeJob(text);
+  const bool atStart = job.problem.seed % 4 == 3;
+  for (Tensor* tensor : {&job.operands.a, &job.operands.b, &job.out})
+    *tensor = guarded(*tensor, atStart);
+  if (job.problem.readsAddend()) job.operands.addend = guarded(job.operands.addend, atStart);
+  return job;
+}
+
+/// "wide" has every route of AVX-512 and AMX in portable code, so that any processor tests them.
+cpu::Kernels kernelsOf(const std::string& level) {
+  if (level != "wide") return must(cpu::loadKernels({.instructions = level}));
+  return {static_cast<const cpu::Module*>(must(loadModule("test-wide"))), {64, true, true}};
+}
+
+std::string bitsOf(const Tensor& tensor) {
+  return {reinterpret_cast<const char*>(tensor.data()), static_cast<size_t>(tensor.bytes())};
 }
 
 }  // namespace
@@ -45,108 +52,227 @@ Backend variant(const QString& name) {
 class BackendsTest : public QObject {
   Q_OBJECT
 
-  static Backend backend() {
-    QFETCH_GLOBAL(const QString, name);
-    return variant(name);
+  static std::string word(int position) {
+    QFETCH_GLOBAL(const QString, variant);
+    return variant.section(' ', position, position).toStdString();
+  }
+  static std::string name() { return word(0); }
+  static std::string level() { return word(1); }
+
+  /// Runs the job on each of the back end's routes, not only on the one that it would choose, and
+  /// calls `visit` with what it says of each.
+  static void forEachRoute(Job job, const std::function<void(const RunNotes&)>& visit) {
+    job.options.instructions = level();
+    for (size_t rank = 0; rank == 0 || name() == "cpu"; ++rank) {
+      auto execution = name() == "cpu" ? cpu::prepare(job, kernelsOf(level()), rank) : backendNamed(name()).prepare(job);
+      if (!execution && rank > 0) return;
+      std::memset(job.out.data(), 0xff, job.out.bytes());
+      const auto ready = must(std::move(execution));
+      must(ready->time(1));
+      visit(must(ready->finish()));
+    }
   }
 
-  static std::string faultIn(const ProblemText& text) {
-    Job job = makeJob(text);
-    const bool atStart = job.problem.seed % 4 == 3;
-    for (Tensor* tensor : {&job.operands.a, &job.operands.b, &job.out})
-      *tensor = guarded(*tensor, atStart);
-    if (job.problem.readsAddend()) job.operands.addend = guarded(job.operands.addend, atStart);
-    execute(backend(), job);
-    const Verdict verdict = judge(job);
-    return verdict.grade == Grade::Pass && verdict.elements == job.out.size() ? ""
-                                                                              : verdict.message;
+  static std::string faultOf(const Job& job) {
+    std::string fault;
+    std::set<std::string> passed;
+    forEachRoute(job, [&](const RunNotes& notes) {
+      if (!passed.insert(bitsOf(job.out)).second) return;
+      const Verdict verdict = judge(job, notes.arithmetic);
+      if (verdict.grade != Grade::Pass || verdict.elements != job.out.size())
+        fault += notes.route + " " + verdict.message + "\n";
+    });
+    return fault;
   }
+
+  static std::string faultIn(const ProblemText& text) { return faultOf(guardedJob(text)); }
 
  private slots:
   void initTestCase_data() {
-    QTest::addColumn<QString>("name");
+    QTest::addColumn<QString>("variant");
     QStringList names{"naive", "cpu wide"};
-    for (const std::string& level : instructionLevels())
-      names << "cpu " + QString::fromStdString(level) << "eigen " + QString::fromStdString(level);
-    for (const QString& name : names) QTest::newRow(qPrintable(name)) << name;
+    for (const std::string& each : instructionLevels()) {
+ names << "cpu " + QString::fromStdString(each);
+ if (each == moduleLevel(each)) names << "eigen " + QString::fromStdString(each);
+}
+    for (const QString& each : names) QTest::newRow(qPrintable(each)) << each;
   }
 
   void givesKnownValues() {
     const Job job = makeJob({.a = "3,8", .b = "2,16", .heads = "4", .fill = "arange"});
-    execute(backend(), job);
-    QCOMPARE(job.out.at(0), Value(16));
-    QCOMPARE(job.out.at(4), Value(68));
-    QCOMPARE(job.out.at(47), Value(1043));
+    forEachRoute(job, [&](const RunNotes&) {
+      QCOMPARE(job.out.at(0), Value(16));
+      QCOMPARE(job.out.at(4), Value(68));
+      QCOMPARE(job.out.at(47), Value(1043));
+    });
   }
 
-  void passesOnSmallProblems() { QVERIFY(holdsForProblems(400, 19, faultIn)); }
+  void passesOnTinyProblems() { QVERIFY(holdsForProblems(300, 6, faultIn)); }
 
-  void passesOnProblemsOfSeveralTiles() { QVERIFY(holdsForProblems(40, 80, faultIn)); }
+  void passesOnSmallProblems() { QVERIFY(holdsForProblems(200, 19, faultIn)); }
+
+  void passesOnProblemsOfSeveralTiles() { QVERIFY(holdsForProblems(20, 80, faultIn)); }
 
   void passesAcrossBlockBoundaries() {
-    for (const char* type : {"f32", "f64", "bf16", "c64"}) {
+    for (const char* type : {"f32", "f64", "f16", "bf16", "c64"}) {
       for (ProblemText text : std::initializer_list<ProblemText>{
                {.a = "1100,19", .b = "19,21"},
-               {.a = "14,1030", .b = "1030,270", .addend = "270", .alpha = "0.5"},
+               {.a = "14,1031", .b = "1031,70", .addend = "70", .alpha = "0.5"},
                {.a = "530,51", .b = "33,530", .transposeA = true, .adjointB = true},
-               {.a = "3,70", .b = "70,2100"},
-               {.a = "2,4500", .b = "9,4500", .transposeB = true},
+               {.a = "3,40", .b = "40,2100"},
+               {.a = "2,2301", .b = "9,2301", .transposeB = true},
                {.a = "9001", .b = "9001"},
-               {.a = "700,3,3", .b = "700,3,3"},
-               {.a = "5,1,13,300", .b = "7,300,9", .addend = "7,1,9"},
-               {.a = "2,1,2400", .b = "2,300,60", .heads = "8", .kvHeads = "2"}}) {
+               {.a = "301,3,3", .b = "301,3,3"},
+               {.a = "5,1,13,60", .b = "7,60,9", .addend = "7,1,9"},
+               {.a = "1,1,800", .b = "1,100,180", .heads = "8", .kvHeads = "2"},
+               {.a = "1,1,360", .b = "1,300,90", .heads = "8", .kvHeads = "2", .transposeB = true}}) {
         text.dtype = type;
-        QVERIFY2(faultIn(text).empty(), toArguments(text).c_str());
+        const std::string fault = faultIn(text);
+        QVERIFY2(fault.empty(), (toArguments(text) + ": " + fault).c_str());
       }
     }
+  }
+
+  void passesWithTooManyStepsToRecord() {
+    QCOMPARE(faultIn({.a = "3000,2,3,1,2,1,2", .b = "3000,1,1,2,1,2,2", .dtype = "f16"}), "");
   }
 
   void sumsSixteenBitTypesInFloat32() {
     for (const char* type : {"f16", "bf16"}) {
       const Job job = makeJob({.a = "2,4096", .b = "4096,20", .dtype = type, .fill = "ones"});
-      execute(backend(), job);
-      QCOMPARE(job.out.at(39), Value(4096));
+      forEachRoute(job, [&](const RunNotes&) { QCOMPARE(job.out.at(39), Value(4096)); });
     }
   }
 
-  void propagatesNanAndInfinity() {
+  /// Routes that overlap loads or pad with zeros could carry one into its neighbours.
+  void keepsNanAndInfinityInTheirRowAndColumn() {
     for (const DType type : allDTypes) {
-      const Job job = makeJob(
-          {.a = "9,21", .b = "21,19", .dtype = std::string(traits(type).name), .fill = "integers"});
-      job.operands.a.set(20, HUGE_VAL);
-      job.operands.b.set(18, std::nan(""));
-      execute(backend(), job);
-      QCOMPARE(judge(job).grade, Grade::Pass);
-      QVERIFY(!std::isfinite(sizeOf(job.out.at(3))));
-      QVERIFY(std::isnan(job.out.at(37).real()));
-      QVERIFY(std::isfinite(sizeOf(job.out.at(36))));
+      for (const auto& [k, n] : {std::pair<Index, Index>{21, 19}, {7, 3}, {3, 3}}) {
+        const Job job = makeJob({.a = fmt::format("2,3,{}", k), .b = fmt::format("2,{},{}", k, n),
+                                 .dtype = std::string(traits(type).name), .fill = "ones"});
+        job.operands.a.set(k + 1, HUGE_VAL);
+        job.operands.b.set(2 * n - 1, std::nan(""));
+        QCOMPARE(faultOf(job), "");
+        QVERIFY(!std::isfinite(sizeOf(job.out.at(n))));
+        QVERIFY(std::isnan(job.out.at(n - 1).real()));
+        QVERIFY(std::isfinite(sizeOf(job.out.at(2 * n))));
+      }
+    }
+  }
+
+  /// A product with 1 widens each value and rounds it back; one with 1.375 has to round.
+  void convertsEverySixteenBitValue() {
+    for (const DType type : {DType::F16, DType::BF16}) {
+      const Job job = makeJob({.a = "1,1", .b = "1,65536", .dtype = std::string(traits(type).name)});
+      auto* bits = reinterpret_cast<std::uint16_t*>(job.operands.b.data());
+      std::iota(bits, bits + 65536, 0);
+      for (const double factor : {1.0, 1.375}) {
+        job.operands.a.set(0, factor);
+        std::set<std::string> seen;
+        forEachRoute(job, [&](const RunNotes& notes) {
+          if (notes.arithmetic.flushes || !seen.insert(bitsOf(job.out)).second) return;
+          for (Index i = 0; i < 65536; ++i) {
+            const double expected = roundTo(type, factor * job.operands.b.at(i).real()).real();
+            const double found = job.out.at(i).real();
+            QVERIFY(found == expected || (std::isnan(found) && std::isnan(expected)));
+          }
+        });
+      }
+    }
+  }
+
+  void keepsSubnormalsUnlessItSaysOtherwise() {
+    for (const auto& [type, tiny] : {std::pair{"bf16", 0x1p-130}, {"f16", 0x1p-24}, {"f32", 0x1p-140}}) {
+      const Job job = makeJob({.a = "5,4", .b = "4,7", .dtype = type, .fill = "ones"});
+      fillWith(job.operands.a, [value = tiny](Index) { return value; });
+      forEachRoute(job, [&, value = tiny](const RunNotes& notes) {
+        QVERIFY(!notes.arithmetic.flushes || job.problem.dtype == DType::BF16);
+        if (!notes.arithmetic.flushes) QCOMPARE(job.out.at(34), Value(4 * value));
+      });
     }
   }
 
   void accumulatesAcrossSeveralSummedAxes() {
-    if (backend().name == "naive") QSKIP("The reference does not read plans.");
-    for (const char* type : {"f32", "f16", "c128"}) {
-      Job job = makeJob({.a = "7,60", .b = "60,18", .dtype = type});
-      const Offsets step = job.plan.product.sums[0].stride;
-      job.plan.product.sums = {{5, step}, {3, step * 20}, {4, step * 5}};
-      execute(backend(), job);
-      QCOMPARE(judge(job).grade, Grade::Pass);
+    if (name() == "naive") QSKIP("The reference does not read plans.");
+    for (const char* type : {"f32", "f16", "bf16", "c128"}) {
+      for (const Index run : {4, 5}) {
+        Job job = guardedJob({.a = "7,60", .b = "60,18", .dtype = type});
+        const Offsets step = job.plan.product.sums[0].stride;
+        job.plan.product.sums = {{20 / run, step}, {3, step * 20}, {run, step * (20 / run)}};
+        QCOMPARE(faultOf(job), "");
+      }
     }
   }
 
   void givesTheSameBitsOnAnyNumberOfThreads() {
-    if (backend().name == "eigen") QSKIP("Eigen chooses its blocks by the number of threads.");
+    if (name() == "eigen") QSKIP("Eigen chooses its blocks by the number of threads.");
     for (const ProblemText& text : std::initializer_list<ProblemText>{
-             {.a = "131,300", .b = "300,97"}, {.a = "1003,700", .b = "700"}}) {
-      std::vector<std::string> outputs;
+             {.a = "131,600", .b = "600,97", .addend = "97", .alpha = "0.3", .beta = "0.7"},
+             {.a = "67,70", .b = "70,131", .addend = "131", .alpha = "0.3+0.9i", .dtype = "c64"},
+             {.a = "70,130", .b = "130,97", .dtype = "bf16"},
+             {.a = "3001,3,3", .b = "3001,3,3"},
+             {.a = "1003,700", .b = "700"}}) {
+      std::array<std::vector<std::string>, 3> outputs;
+      Job job = makeJob(text);
       for (const int threads : {1, 2, 5}) {
-        Job job = makeJob(text);
         job.options.threads = threads;
-        execute(backend(), job);
-        outputs.emplace_back(reinterpret_cast<const char*>(job.out.data()), job.out.bytes());
+        forEachRoute(job, [&](const RunNotes&) { outputs[threads / 2].push_back(bitsOf(job.out)); });
       }
-      QCOMPARE(std::ranges::count(outputs, outputs[0]), 3);
+      QVERIFY2(std::ranges::count(outputs, outputs[0]) == 3, toArguments(text).c_str());
     }
+  }
+
+  void keepsScratchMemorySmall() {
+    if (name() != "cpu") QSKIP("Only this back end plans its scratch memory.");
+    for (const DType type : allDTypes) {
+      for (const ProblemText& text : std::initializer_list<ProblemText>{
+               {.a = "90000,80000", .b = "90000,70000", .transposeA = true},
+               {.a = "1,4000000", .b = "4000000,3000"},
+               {.a = "9000000,3", .b = "3,9000000"},
+               {.a = "900,1,700,5,3", .b = "1,800,700,3,4"},
+               {.a = "64,8,1048576", .b = "64,90000,262144", .heads = "4096", .kvHeads = "1024", .transposeB = true}}) {
+        const Product product = must(infer(must(parseProblem(text))).plan).product;
+        const cpu::Request request{product, type, true, kernelsOf(level()).geometry, 64};
+        for (size_t rank = 0; const auto schedule = cpu::makeSchedule(request, rank); ++rank)
+          QVERIFY2(schedule->scratchPerThread() < 32 << 20, toArguments(text).c_str());
+      }
+    }
+  }
+
+  void startsThreadsOnlyForEnoughWork() {
+    if (name() != "cpu") QSKIP("Only this back end plans its threads.");
+    const auto threadsFor = [](const char* shape) {
+      const Product product = must(infer(must(parseProblem({.a = shape, .b = shape}))).plan).product;
+      return cpu::makeSchedule({product, DType::F32, false, kernelsOf(level()).geometry, 16})->threads;
+    };
+    QCOMPARE(threadsFor("8,8,8"), 1);
+    QCOMPARE(threadsFor("512,512"), 16);
+  }
+
+  void offersEveryRoute() {
+    if (level() != "wide") QSKIP("Only this level has them all.");
+    const auto chosenFor = [](const ProblemText& text) {
+      const Job job = makeJob(text);
+      return must(must(cpu::prepare(job, kernelsOf("wide")))->finish()).route;
+    };
+    VERIFY_CONTAINS(chosenFor({.a = "99,2,2", .b = "99,2,2"}), "by shuffles");
+    VERIFY_CONTAINS(chosenFor({.a = "99,13,29", .b = "99,29,7"}), "2 terms in each");
+    VERIFY_CONTAINS(chosenFor({.a = "99,200", .b = "200"}), "by dot products");
+    VERIFY_CONTAINS(chosenFor({.a = "99,8,8", .b = "99,8,8", .dtype = "bf16"}), "bfloat16 pairs");
+    VERIFY_CONTAINS(chosenFor({.a = "256,256", .b = "256,256", .dtype = "bf16"}), "by AMX tiles;");
+    VERIFY_CONTAINS(chosenFor({.a = "256,256", .b = "256,256", .dtype = "f16"}), "split exactly");
+  }
+
+  void trustsAmxOnlyIfItProvesItself() {
+    if (level() != "wide") QSKIP("Only this level has AMX on every processor.");
+    static const cpu::Module& sound = *kernelsOf("wide").module;
+    QVERIFY(cpu::provesAmx(sound));
+    cpu::Module broken = sound;
+    broken.tile = [](const cpu::TileKind& kind, Index rows, Index columns, Index terms) -> cpu::Kernel {
+      if (kind.route == cpu::Route::Amx) return [](const cpu::Step&) {};
+      return sound.tile(kind, rows, columns, terms);
+    };
+    QVERIFY(!cpu::provesAmx(broken));
   }
 
   void stopsWhenCancelled() {
@@ -154,8 +280,7 @@ class BackendsTest : public QObject {
     Progress cancelled;
     cancelled.cancel();
     job.progress = &cancelled;
-    execute(backend(), job);
-    QVERIFY(std::isnan(job.out.at(0).real()));
+    forEachRoute(job, [&](const RunNotes&) { QVERIFY(std::isnan(job.out.at(0).real())); });
   }
 };
 

@@ -1,182 +1,203 @@
+// Lists every way to compute a product, and takes the cheapest.
+
 #include "engine/backends/cpu/schedule.h"
 
 #include <algorithm>
-#include <cmath>
+#include <cstdlib>
+#include <set>
 
 namespace matlens::cpu {
+Index knob(const char* name, Index otherwise) { const char* v = getenv(name); return v ? atol(v) : otherwise; }
 namespace {
 
-constexpr Index level1Bytes = 24 << 10;   // What stays in a 32 kB first-level cache.
-constexpr Index level2Bytes = 256 << 10;  // Half of a small second-level cache, for packed B.
-constexpr Index outerDepth = 256;         // A tile's rows of A then stay in the first level.
-constexpr Index streamedDepth = 16;       // Rows of unpacked B that the prefetcher can follow.
-constexpr Index dotDepth = 2048;          // Long enough to hide the sum across each vector.
-constexpr Index mostRows = 1056;          // Packing B again costs under 1 % of this many rows.
-constexpr Index mostColumns = 2048;
-constexpr double cyclesPerThread = 6000;  // Waking a thread costs about half of this.
-
-using Stride = Index Offsets::*;
+constexpr Index level1Bytes = 24 << 10;  // What stays in a 32 kB first-level cache.
+constexpr Index streamingRows = 12;      // With more rows, arithmetic hides the wait for B.
+constexpr Index mostGroupedTerms = 1024;  // That route sums in one go.
 
 bool isContiguous(const Axes& axes, Stride stride) {
-  return axes.back().stride.*stride == 1 || axes.back().size == 1;
+  return totalSize(axes) == 1 || plainStride(axes, stride) == 1;
 }
 
-/// The size of the fewest equal blocks of at most `most`, as a multiple of `unit`.
-Index evenBlock(Index size, Index most, Index unit) {
-  return std::min(size, roundUp(ceilDiv(size, ceilDiv(size, std::max(most, unit))), unit));
+/// The elements from the first that `counts` steps of each of these strides reach to the last.
+Index span(const std::array<Index, 3>& counts, const std::array<Index, 3>& strides) {
+  return 1 + (counts[0] - 1) * strides[0] + (counts[1] - 1) * strides[1] + (counts[2] - 1) * strides[2];
 }
 
-/// Costs one route for one orientation of the product, and sizes its blocks.
-class Option {
+/// The ways to compute one arrangement of the product.
+class Candidates {
  public:
-  Option(const Product& product, bool swapped, Route route, DType type, Geometry geometry)
-      : parts_(traits(type).parts),
-        bytes_(traits(traits(type).accumulator).bytes),
-        lanes_(geometry.vectorBytes / bytes_),
-        panel_(route == Route::Outer ? geometry.tileVectors * lanes_ : 1),
+  Candidates(const Request& request, const Product& product, bool swapped,
+             std::vector<Schedule>& found)
+      : request_(request),
+        p_(product),
+        swapped_(swapped),
         m_(totalSize(product.rows)),
         n_(totalSize(product.columns)),
-        k_(std::max<Index>(totalSize(product.sums), 1)),
-        s_{.product = product, .swapped = swapped, .route = route} {
-    chooseCopies(traits(type).accumulator == type);
-  }
+        k_(totalSize(product.sums)),
+        native_(traits(request.type).accumulator == request.type),
+        found_(found) {}
 
-  /// Rough cycles for one batch step.
-  double cycles() const {
-    const auto& [batch, rows, columns, sums, conjugateA, conjugateB] = s_.product;
-    const auto [m, n, k] =
-        std::array{static_cast<double>(m_), static_cast<double>(n_), static_cast<double>(k_)};
-    const auto parts = static_cast<double>(parts_);
-    const bool outer = s_.route == Route::Outer;
-    // Two vector multiply-adds a cycle; a dot product also loads more and sums across its vector.
-    double total = outer ? m * static_cast<double>(ceilDiv(n_, lanes_)) * (k * parts / 2 + 1)
-                         : m * n * parts * (static_cast<double>(ceilDiv(k_, lanes_)) * 0.7 + 3);
-    if (s_.packA) total += m * k * copyCycles(rows, sums, &Offsets::a);
-    if (s_.packB)
-      total +=
-          n * k * parts *
-          (outer ? copyCycles(sums, columns, &Offsets::b) : copyCycles(columns, sums, &Offsets::b));
-    if (s_.bufferOut) total += m * n * copyCycles(rows, columns, &Offsets::out);
-    return total;
-  }
+  void list() {
+    const Geometry& geometry = request_.geometry;
+    const DType type = request_.type;
+    const Input plain = isDoublePrecision(type) ? Input::F64 : Input::F32;
+    addOuter({Route::Outer, plain});
+    if (k_ == 0) return;
+    addDot({Route::Dot, plain});
+    if (!geometry.wide() || isComplex(type)) return;
 
-  Schedule finish(int threads) {
-    const double work = cycles() * static_cast<double>(totalSize(s_.product.batch));
-    s_.threads = static_cast<int>(std::clamp<double>(work / cyclesPerThread, 1, threads));
-    chooseBlocks();
-    chooseItems();
-    balance();
-    const Index strip = std::min(s_.rows, stripRows);
-    s_.packedA = s_.packA ? strip * s_.depth : 0;
-    s_.packedB =
-        s_.packB ? roundUp(s_.columns, std::min(panel_, roundUp(n_, lanes_))) * s_.depth * parts_
-                 : 0;
-    s_.buffered = s_.bufferOut ? (k_ > s_.depth ? s_.rows : strip) * s_.columns : 0;
-    return s_;
+    addGrouped({Route::Grouped, plain, 2});
+    if (plain == Input::F32) addGrouped({Route::Grouped, plain, 4});
+    if (native_) {
+      addShuffled({Route::Shuffled, plain, 1});
+      addShuffled({Route::Shuffled, plain, 2});
+      return;
+    }
+    if (m_ <= streamingRows) {
+      addOuter({.route = Route::Outer, .storedB = type});
+      addDot({.route = Route::Dot, .storedB = type});
+    }
+    // A pair must not straddle two runs of the sums.
+    const bool pairable = type == DType::BF16 && (p_.sums.size() == 1 || p_.sums.back().size % 2 == 0);
+    if (geometry.pairs && pairable) {
+      addOuter({Route::Outer, Input::Bf16Pairs});
+      addDot({Route::Dot, Input::Bf16Pairs});
+    }
+    if (geometry.amx && m_ * n_ >= amxTileSize && (pairable || type == DType::F16)) {
+      Schedule s = begin({Route::Amx, Input::Bf16Pairs});
+      s.packA = s.packB = s.bufferOut = true;
+      keep(std::move(s));
+    }
   }
 
  private:
-  void chooseCopies(bool native) {
-    const auto& [batch, rows, columns, sums, conjugateA, conjugateB] = s_.product;
-    const bool plainSums = native && sums.size() == 1;
-    const bool alongA = isContiguous(sums, &Offsets::a);
-    const bool plainA = plainSums && rows.size() == 1;
-    const bool plainB = plainSums && columns.size() == 1 && parts_ == 1;
-    const bool plainOut = native && rows.size() == 1 && columns.size() == 1;
-    s_.bufferOut = !plainOut || !isContiguous(columns, &Offsets::out);
-    if (s_.route == Route::Dot) {
-      s_.packA = !(plainA && alongA);
-      s_.packB = !(plainB && isContiguous(sums, &Offsets::b));
-      return;
-    }
-    // Rows that lie far apart evict each other, which matters only if they are read again.
-    const auto isCompact = [&](Index stride) { return stride <= level1Bytes / bytes_ / k_; };
-    s_.packA = !(plainA && (alongA || (parts_ == 1 && isCompact(sums.back().stride.a))));
-    s_.packB = !(plainB && isContiguous(columns, &Offsets::b) &&
-                 (m_ <= 2 * tileRows || isCompact(sums.back().stride.b)));
+  bool isPlainA() const { return plainStride(p_.rows, &Offsets::a) && plainStride(p_.sums, &Offsets::a); }
+  bool isPlainB() const { return plainStride(p_.columns, &Offsets::b) && plainStride(p_.sums, &Offsets::b); }
+  bool hasRowsOfA() const { return isPlainA() && isContiguous(p_.sums, &Offsets::a); }
+  bool hasRowsOfOut() const {
+    return plainStride(p_.rows, &Offsets::out) && isContiguous(p_.columns, &Offsets::out);
+  }
+  /// Rows that lie far apart evict each other, which matters only if they are read again.
+  bool isCompact(Stride stride) const {
+    return p_.sums.back().stride.*stride * traits(request_.type).bytes <= level1Bytes / std::max<Index>(k_, 1);
   }
 
-  /// Per element, for a copy in which `inner` becomes contiguous.
-  double copyCycles(const Axes& outer, const Axes& inner, Stride stride) const {
-    const Index run = inner.back().size;
-    if (isContiguous(inner, stride))
-      return 1.5 / static_cast<double>(std::clamp<Index>(run, 1, lanes_));
-    const bool inVectors =
-        isContiguous(outer, stride) && std::min(run, outer.back().size) >= lanes_;
-    return inVectors && parts_ == 1 ? 0.5 : 1.5;
+  Schedule begin(const TileKind& tile) const {
+    return {.product = p_, .swapped = swapped_, .type = request_.type, .geometry = request_.geometry, .tile = tile,
+            .bufferOut = !native_ || !hasRowsOfOut()};
   }
 
-  void chooseBlocks() {
-    const bool streamsB = m_ <= 2 * tileRows && isContiguous(s_.product.columns, &Offsets::b) &&
-                          n_ * bytes_ > 512 && n_ * k_ > level1Bytes / bytes_;
-    const Index depth = s_.route == Route::Dot ? dotDepth : streamsB ? streamedDepth : outerDepth;
-    s_.depth = evenBlock(k_, depth / parts_, s_.route == Route::Dot ? 64 : 8);
-    s_.columns =
-        evenBlock(n_, std::min(level2Bytes / (s_.depth * parts_ * bytes_), mostColumns), panel_);
-    s_.rows = evenBlock(m_, mostRows, rowUnit);
+  void keep(Schedule s) {
+    if (s.tile.widensB() && s.packB) return;
+    s.depth = chooseDepth(s);
+    const bool roundsInTile = s.geometry.wide() && s.tile.route == Route::Outer && !s.tile.widensB() &&
+                              (s.type == DType::F16 || s.pairs());
+    if (roundsInTile && hasRowsOfOut() && k_ <= s.depth && !request_.scales) s.bufferOut = false;
+    found_.push_back(std::move(s));
   }
 
-  /// Small matrices go through the kernels many at a time, along the longest batch axis.
-  void chooseItems() {
-    s_.otherBatch = s_.product.batch;
-    if (s_.otherBatch.empty()) return;
-    const Index fitting =
-        level1Bytes / bytes_ /
-        (s_.rows * s_.depth + s_.depth * s_.columns * parts_ + s_.rows * s_.columns);
-    const auto axis = s_.otherBatch.back().size >= fitting
-                          ? s_.otherBatch.end() - 1
-                          : std::ranges::max_element(s_.otherBatch, {}, &Axis::size);
-    s_.itemAxis = *axis;
-    s_.items = evenBlock(axis->size, fitting, 1);
-    s_.otherBatch.erase(axis);
+  void addOuter(const TileKind& tile) {
+    Schedule s = begin(tile);
+    const bool rowsOfB = isPlainB() && isContiguous(p_.columns, &Offsets::b);
+    s.streamsB = m_ <= streamingRows && rowsOfB && !isCompact(&Offsets::b) && n_ >= s.lanes();
+    s.packA = s.pairs() ? !(hasRowsOfA() && k_ % 2 == 0)
+                        : !(native_ && (hasRowsOfA() || (isPlainA() && isCompact(&Offsets::a))));
+    s.packB = !((native_ || tile.widensB()) && rowsOfB &&
+                (m_ <= streamingRows || isCompact(&Offsets::b)));
+    keep(std::move(s));
   }
 
-  /// Cuts blocks smaller until the threads have about equal shares.
-  void balance() {
-    const auto finer = [](Index size, Index block, Index unit) {
-      return std::min(roundUp(ceilDiv(size, ceilDiv(size, block) + 1), unit), block - 1) / unit *
-             unit;
+  void addDot(const TileKind& tile) {
+    // With more rows and columns than this, transposing B for the outer route always pays.
+    if (std::min(m_, n_) > streamingRows) return;
+    Schedule s = begin(tile);
+    const bool asStored = native_ || s.pairs();
+    s.packA = !(asStored && hasRowsOfA());
+    s.packB = !((asStored || tile.widensB()) && s.parts() == 1 && isPlainB() &&
+                isContiguous(p_.sums, &Offsets::b));
+    s.streamsB = m_ <= n_ && n_ * k_ > level1Bytes / s.storedBytes();
+    keep(std::move(s));
+  }
+
+  void addGrouped(const TileKind& tile) {
+    Schedule s = begin(tile);
+    if (n_ * tile.group > s.lanes() || k_ < tile.group || k_ > mostGroupedTerms) return;
+    s.packA = !(native_ && hasRowsOfA());
+    s.packB = !(native_ && isPlainB() &&
+                span({tile.group, n_, 1}, {p_.sums.back().stride.b, p_.columns.back().stride.b, 0}) <= s.lanes());
+    keep(std::move(s));
+  }
+
+  void addShuffled(const TileKind& tile) {
+    if (k_ > mostShuffledTerms || p_.rows.size() + p_.columns.size() + p_.sums.size() > 3) return;
+    Schedule s = begin(tile);
+    const Axis item = p_.batch.empty() ? Axis() : p_.batch.back();
+    const auto [row, column, term] = std::array{p_.rows[0].stride, p_.columns[0].stride, p_.sums[0].stride};
+    const auto fits = [&](Index items) {
+      const Index out = span({items, m_, n_}, {item.stride.out, row.out, column.out});
+      return items <= item.size && out == items * m_ * n_ &&
+             std::max({out, span({items, m_, k_}, {item.stride.a, row.a, term.a}),
+                       span({items, n_, k_}, {item.stride.b, column.b, term.b})}) <= tile.group * s.lanes();
     };
-    while (s_.tasks() % s_.threads != 0 && s_.tasks() < 8 * Index{s_.threads}) {
-      const bool rowsFirst = s_.rows > s_.columns * (s_.packB ? 2 : 1) || s_.columns < 2 * panel_;
-      if (s_.items > 1) {
-        s_.items = finer(s_.itemAxis.size, s_.items, 1);
-      } else if (rowsFirst && s_.rows > rowUnit) {
-        s_.rows = finer(m_, s_.rows, rowUnit);
-      } else if (s_.columns > panel_ && s_.route == Route::Outer) {
-        s_.columns = finer(n_, s_.columns, panel_);
-      } else {
-        break;
-      }
-    }
-    s_.threads = static_cast<int>(std::min<Index>(s_.threads, s_.tasks()));
+    if (!fits(1)) return;
+    while (fits(s.shuffledItems + 1)) ++s.shuffledItems;
+    s.bufferOut = false;
+    keep(std::move(s));
   }
 
-  static constexpr Index rowUnit = 12;  // Whole tiles on both routes.
-
-  Index parts_, bytes_, lanes_, panel_;
+  const Request& request_;
+  const Product& p_;
+  bool swapped_;
   Index m_, n_, k_;
-  Schedule s_;
+  bool native_;
+  std::vector<Schedule>& found_;
 };
+
+/// Adds to `products` the ways to return some of their folded rows or columns to the batch: keeping
+/// only the innermost axis, or only the longest. Folding saves work but may cost a copy.
+void addUnfolded(std::vector<Product>& products, Axes Product::* side) {
+  const Axes axes = products[0].*side;
+  if (axes.size() == 1) return;
+  const size_t longest = std::ranges::max_element(axes, {}, &Axis::size) - axes.begin();
+  const size_t count = products.size();
+  for (const size_t kept : std::set{longest, axes.size() - 1}) {
+    for (size_t i = 0; i < count; ++i) {
+      Product product = products[i];
+      product.*side = {axes[kept]};
+      for (size_t other = 0; other < axes.size(); ++other) {
+        if (other != kept) product.batch.push_back(axes[other]);
+      }
+      std::ranges::sort(product.batch, std::greater(), [](const Axis& axis) { return axis.stride.out; });
+      products.push_back(std::move(product));
+    }
+  }
+}
 
 }  // namespace
 
-Index Schedule::tasks() const {
-  return ceilDiv(itemAxis.size, items) * totalSize(otherBatch) *
-         ceilDiv(totalSize(product.rows), rows) * ceilDiv(totalSize(product.columns), columns);
+std::optional<Index> plainStride(const Axes& axes, Stride stride) {
+  for (size_t i = 1; i < axes.size(); ++i) {
+    if (axes[i - 1].stride.*stride != axes[i].stride.*stride * axes[i].size) return std::nullopt;
+  }
+  return axes.back().stride.*stride;
 }
 
-Schedule makeSchedule(const Product& product, DType type, Geometry geometry, int threads) {
-  const Product folded = fold(product);
-  std::vector<Option> options;
-  for (const bool swapped : {false, true}) {
-    const Product oriented = swapped ? swapOperands(folded) : folded;
-    options.emplace_back(oriented, swapped, Route::Outer, type, geometry);
-    // With more columns than this, transposing B for the other route always pays.
-    if (totalSize(oriented.columns) <= 8)
-      options.emplace_back(oriented, swapped, Route::Dot, type, geometry);
+std::optional<Schedule> makeSchedule(const Request& request, size_t rank) {
+  std::vector<Product> products{fold(request.product)};
+  addUnfolded(products, &Product::rows);
+  addUnfolded(products, &Product::columns);
+  std::vector<Schedule> found;
+  for (const Product& product : products) {
+    Candidates(request, product, false, found).list();
+    Candidates(request, swapOperands(product), true, found).list();
   }
-  return std::ranges::min_element(options, {}, &Option::cycles)->finish(threads);
+  if (rank >= found.size()) return std::nullopt;
+  std::vector<std::pair<double, size_t>> ranking;
+  for (const Schedule& schedule : found) ranking.emplace_back(estimateCycles(schedule), ranking.size());
+  std::ranges::sort(ranking);
+  Schedule& chosen = found[ranking[rank].second];
+  chooseBlocks(chosen, request.threads);
+  return std::move(chosen);
 }
 
 }  // namespace matlens::cpu

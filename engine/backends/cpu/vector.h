@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -7,13 +9,10 @@
 #include <immintrin.h>
 #endif
 
-#include "engine/core/scalar.h"
+#include "engine/core/shape.h"
 
-// Vectors of MATLENS_VECTOR_BYTES, on the compiler's vector types. This is the only file that knows
-// instruction sets, and only the kernel modules may include it.
-namespace matlens::cpu {
-
-inline constexpr int vectorBytes = MATLENS_VECTOR_BYTES;
+// Vectors of MATLENS_VECTOR_BYTES, on the compiler's vector types. Only this file, lanes.h and
+// amx.h know instruction sets, and only the kernel modules may include them.
 
 #if MATLENS_VECTOR_BYTES == 64 && defined(__AVX512F__)
 #define MATLENS_AVX512
@@ -21,180 +20,172 @@ inline constexpr int vectorBytes = MATLENS_VECTOR_BYTES;
 #define MATLENS_AVX2
 #endif
 
-template <class T, int Bytes>
-struct VectorOf {
-  using Type [[gnu::vector_size(Bytes)]] = T;
-};
-template <class T, int Bytes = vectorBytes>
-using Vector = typename VectorOf<T, Bytes>::Type;
+// Unrolled loops keep arrays in registers. Builds for testing do without, and compile far sooner.
+#if defined(MATLENS_KEEP_LOOPS)
+#define MATLENS_UNROLL
+#define MATLENS_INLINE inline
+#define MATLENS_KERNEL
+#else
+#define MATLENS_UNROLL _Pragma("GCC unroll 16")
+#define MATLENS_INLINE [[gnu::always_inline]] inline
+#define MATLENS_KERNEL [[gnu::flatten]]
+#endif
+
+namespace matlens::cpu {
+
+inline constexpr int vectorBytes = MATLENS_VECTOR_BYTES;
 
 template <class T>
 inline constexpr int lanes = vectorBytes / static_cast<int>(sizeof(T));
 
+template <class T, int Count>
+struct VectorOf {
+  using Type [[gnu::vector_size(Count * sizeof(T))]] = T;
+};
+template <class T, int Count = lanes<T>>
+using Vector = typename VectorOf<T, Count>::Type;
+
 template <class V>
-V loadAs(const void* from) {
+using LaneOf = std::remove_cvref_t<decltype(V{}[0])>;
+template <class V>
+inline constexpr int lanesOf = sizeof(V) / sizeof(LaneOf<V>);
+
+// Not Eigen's types, whose header would double the time that the kernels take to compile.
+enum class Half : std::uint16_t {};
+enum class Bfloat : std::uint16_t {};
+/// Two bfloat16 numbers.
+using Pair = std::uint32_t;
+
+template <class T>
+inline constexpr bool isNarrow = std::is_same_v<T, Half> || std::is_same_v<T, Bfloat>;
+/// The type that holds a T in a register.
+template <class T>
+using Held = std::conditional_t<isNarrow<T>, float, T>;
+
+template <class V>
+MATLENS_INLINE V loadAs(const void* from) {
   V vector;
   std::memcpy(&vector, from, sizeof vector);
   return vector;
 }
 
 template <class V>
-void storeAs(void* to, V vector) {
+MATLENS_INLINE void storeAs(void* to, V vector) {
   std::memcpy(to, &vector, sizeof vector);
 }
 
-// A load widens 16-bit elements to float, and a store rounds them to nearest even.
-
-template <class T>
-Vector<T> load(const T* from) {
-  return loadAs<Vector<T>>(from);
+/// Reinterprets the bits. Unlike std::bit_cast, it is no function call for the compiler to undo.
+template <class To, class From>
+MATLENS_INLINE To as(From vector) {
+  return reinterpret_cast<To>(vector);
 }
 
-template <class T>
-void store(T* to, Vector<T> vector) {
-  storeAs(to, vector);
-}
-
-using Words = Vector<std::uint32_t>;
-using HalfWords = Vector<std::uint16_t, vectorBytes / 2>;
-
-inline Vector<float> load(const Eigen::bfloat16* from) {
+template <class T, int N>
+MATLENS_INLINE Vector<float, N> widen(Vector<std::uint16_t, N> bits) {
+  using Floats = Vector<float, N>;
+  using Words = Vector<std::uint32_t, N>;
+  constexpr bool half = std::is_same_v<T, Half>;
 #if defined(MATLENS_AVX512)
-  const auto words = std::bit_cast<Words>(_mm512_cvtepu16_epi32(loadAs<__m256i>(from)));
-#elif defined(MATLENS_AVX2)
-  const auto words = std::bit_cast<Words>(_mm256_cvtepu16_epi32(loadAs<__m128i>(from)));
-#else
-  const auto words = __builtin_convertvector(loadAs<HalfWords>(from), Words);
+  if constexpr (N == 16) {
+    if constexpr (half) return _mm512_cvtph_ps(as<__m256i>(bits));
+    return as<Floats>(as<Words>(_mm512_cvtepu16_epi32(as<__m256i>(bits))) << 16);
+  }
 #endif
-  return std::bit_cast<Vector<float>>(words << 16);
+#if defined(__AVX2__)
+  if constexpr (N == 8) {
+    if constexpr (half) return _mm256_cvtph_ps(as<__m128i>(bits));
+    return as<Floats>(as<Words>(_mm256_cvtepu16_epi32(as<__m128i>(bits))) << 16);
+  } else if constexpr (N <= 4 && half) {
+    __m128i padded{};
+    storeAs(&padded, bits);
+    const __m128 floats = _mm_cvtph_ps(padded);
+    return loadAs<Floats>(&floats);
+  }
+#endif
+  const auto words = __builtin_convertvector(bits, Words);
+  if constexpr (!half) return as<Floats>(words << 16);
+  // The factor corrects the exponent's bias, and with it any subnormal.
+  const auto size = as<Words>(as<Floats>((words & 0x7fff) << 13) * 0x1p112F);
+  return as<Floats>(((words & 0x7c00) == 0x7c00 ? size | 0x7f800000 : size) | (words & 0x8000) << 16);
 }
 
-inline void store(Eigen::bfloat16* to, Vector<float> vector) {
-  const auto bits = std::bit_cast<Words>(vector);
-  const Words rounded = (bits + 0x7fff + ((bits >> 16) & 1)) >> 16;
-  // NOLINTNEXTLINE(misc-redundant-expression): rounding could carry a NaN into infinity.
-  const Words words = vector == vector ? rounded : Words{} + 0x7fc0;
+/// Rounds to nearest even.
+template <class T, int N>
+MATLENS_INLINE Vector<std::uint16_t, N> narrow(Vector<float, N> floats) {
+  using Bits = Vector<std::uint16_t, N>;
+  using Words = Vector<std::uint32_t, N>;
+  const auto bits = as<Words>(floats);
+  if constexpr (std::is_same_v<T, Bfloat>) {
+    const Words rounded = (bits + 0x7fff + ((bits >> 16) & 1)) >> 16;
+    // NOLINTNEXTLINE(misc-redundant-expression): rounding could carry a NaN into infinity.
+    const Words words = floats == floats ? rounded : Words{} + 0x7fc0;
 #if defined(MATLENS_AVX2)
-  const auto both = std::bit_cast<__m256i>(words);
-  storeAs(to, _mm_packus_epi32(_mm256_castsi256_si128(both), _mm256_extracti128_si256(both, 1)));
-#else
-  storeAs(to, __builtin_convertvector(words, HalfWords));
-#endif
-}
-
-inline Vector<float> load(const Eigen::half* from) {
-#if defined(MATLENS_AVX512)
-  return _mm512_cvtph_ps(loadAs<__m256i>(from));
-#elif defined(MATLENS_AVX2)
-  return _mm256_cvtph_ps(loadAs<__m128i>(from));
-#else
-  Vector<float> vector{};
-  for (int i = 0; i < lanes<float>; ++i) vector[i] = static_cast<float>(from[i]);
-  return vector;
-#endif
-}
-
-inline void store(Eigen::half* to, Vector<float> vector) {
-#if defined(MATLENS_AVX512)
-  storeAs(to, _mm512_cvtps_ph(vector, _MM_FROUND_TO_NEAREST_INT));
-#elif defined(MATLENS_AVX2)
-  storeAs(to, _mm256_cvtps_ph(vector, _MM_FROUND_TO_NEAREST_INT));
-#else
-  for (int i = 0; i < lanes<float>; ++i) to[i] = Eigen::half(vector[i]);
-#endif
-}
-
-template <size_t First, class V, size_t... I>
-auto slice(V vector, std::index_sequence<I...> /*lanes*/) {
-  return __builtin_shufflevector(vector, vector, (First + I)...);
-}
-
-template <class V>
-inline constexpr size_t lanesOf = sizeof(V) / sizeof(V{}[0]);
-
-template <class V>
-auto lowHalf(V vector) {
-  return slice<0>(vector, std::make_index_sequence<lanesOf<V> / 2>());
-}
-
-template <class V>
-auto highHalf(V vector) {
-  return slice<lanesOf<V> / 2>(vector, std::make_index_sequence<lanesOf<V> / 2>());
-}
-
-template <class V>
-auto sumOfLanes(V vector) {
-  if constexpr (lanesOf<V> == 2) {
-    return vector[0] + vector[1];
-  } else {
-    return sumOfLanes(lowHalf(vector) + highHalf(vector));
-  }
-}
-
-/// Stores fewer lanes than the vector has, in halves. AVX2's masked store is slow on AMD.
-template <class T, class V>
-[[gnu::always_inline]] inline void storeFirst(T* to, V vector, int count) {
-  constexpr int half = lanesOf<V> / 2;
-  if constexpr (half == 1) {
-    if (count > 0) *to = vector[0];
-  } else if (count >= half) {
-    storeAs(to, lowHalf(vector));
-    if (count > half) storeFirst(to + half, highHalf(vector), count - half);
-  } else {
-    storeFirst(to, lowHalf(vector), count);
-  }
-}
-
-/// Loads and stores the first few lanes, and touches no memory beyond them. Other lanes load as 0.
-template <class T>
-class Tail {
- public:
-  explicit Tail(int count) : count_(count) {}
-
-  [[gnu::always_inline]] Vector<T> load(const T* from) const {
-#if defined(MATLENS_AVX512)
-    return std::bit_cast<Vector<T>>(_mm512_maskz_loadu_ps(mask(), from));
-#elif defined(MATLENS_AVX2)
-    const __m256i mask =
-        _mm256_cmpgt_epi32(_mm256_set1_epi32(words()), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
-    return std::bit_cast<Vector<T>>(_mm256_maskload_ps(reinterpret_cast<const float*>(from), mask));
-#else
-    return [&]<size_t... I>(std::index_sequence<I...>) {
-      return Vector<T>{(static_cast<int>(I) < count_ ? from[I] : T{0})...};
-    }(std::make_index_sequence<lanes<T>>());
-#endif
-  }
-
-  [[gnu::always_inline]] void store(T* to, Vector<T> vector) const {
-#if defined(MATLENS_AVX512)
-    _mm512_mask_storeu_ps(to, mask(), std::bit_cast<__m512>(vector));
-#else
-    storeFirst(to, vector, count_);
-#endif
-  }
-
- private:
-  int words() const { return count_ * static_cast<int>(sizeof(T) / 4); }
-  std::uint16_t mask() const { return static_cast<std::uint16_t>((1U << words()) - 1); }
-
-  int count_;
-};
-
-/// Transposes a square of vectors by exchanging ever larger blocks across the diagonal.
-template <class V, size_t N, size_t Block = 1>
-[[gnu::always_inline]] inline void transpose(std::array<V, N>& rows) {
-  [&]<size_t... I>(std::index_sequence<I...>) __attribute__((always_inline)) {
-#pragma GCC unroll 16
-    for (size_t i = 0; i < N; ++i) {
-      if ((i & Block) != 0) continue;
-      const V upper = rows[i];
-      const V lower = rows[i + Block];
-      rows[i] = __builtin_shufflevector(upper, lower, ((I & Block) != 0 ? N + I - Block : I)...);
-      rows[i + Block] =
-          __builtin_shufflevector(upper, lower, ((I & Block) != 0 ? N + I : I + Block)...);
+    if constexpr (N == 8) {
+      const auto both = as<__m256i>(words);
+      return as<Bits>(
+          _mm_packus_epi32(_mm256_castsi256_si128(both), _mm256_extracti128_si256(both, 1)));
     }
-  }(std::make_index_sequence<N>());
-  if constexpr (2 * Block < N) transpose<V, N, 2 * Block>(rows);
+#endif
+    return __builtin_convertvector(words, Bits);
+  } else {
+#if defined(MATLENS_AVX512)
+    if constexpr (N == 16) return as<Bits>(_mm512_cvtps_ph(floats, _MM_FROUND_TO_NEAREST_INT));
+#endif
+#if defined(__AVX2__)
+    if constexpr (N == 8) return as<Bits>(_mm256_cvtps_ph(floats, _MM_FROUND_TO_NEAREST_INT));
+    if constexpr (N <= 4) {
+      __m128 padded{};
+      storeAs(&padded, floats);
+      const __m128i halves = _mm_cvtps_ph(padded, _MM_FROUND_TO_NEAREST_INT);
+      return loadAs<Bits>(&halves);
+    }
+#endif
+    const Words size = bits & 0x7fffffff;
+    const Words normal = (size - 0x38000000 + 0xfff + ((size >> 13) & 1)) >> 13;
+    // Adding a half leaves a subnormal's digits, rounded, at the low end.
+    const Words subnormal = as<Words>(as<Vector<float, N>>(size) + 0.5F) - 0x3f000000;
+    const Words finite = size < 0x38800000 ? subnormal : normal;
+    const Words beyond = size > 0x7f800000 ? Words{} + 0x7e00 : Words{} + 0x7c00;
+    return __builtin_convertvector((size < 0x47800000 ? finite : beyond) | (bits >> 16 & 0x8000), Bits);
+  }
+}
+
+template <class T, int N = lanes<Held<T>>>
+MATLENS_INLINE Vector<Held<T>, N> load(const std::byte* from) {
+  if constexpr (isNarrow<T>) {
+    return widen<T, N>(loadAs<Vector<std::uint16_t, N>>(from));
+  } else {
+    return loadAs<Vector<T, N>>(from);
+  }
+}
+
+/// The type in which products of T are summed.
+template <class T>
+using SumOf = std::conditional_t<std::is_same_v<T, Pair>, float, T>;
+
+template <class V>
+MATLENS_INLINE V multiplyAdd(V a, V b, V sum) {
+  return sum + a * b;
+}
+
+/// The instruction takes subnormal numbers as zero.
+MATLENS_INLINE Vector<float> multiplyAdd(Vector<Pair> a, Vector<Pair> b, Vector<float> sum) {
+#if defined(MATLENS_AVX512)
+  return _mm512_dpbf16_ps(sum, as<__m512bh>(a), as<__m512bh>(b));
+#else
+  sum += as<Vector<float>>(a & 0xffff0000) * as<Vector<float>>(b & 0xffff0000);
+  return sum + as<Vector<float>>(a << 16) * as<Vector<float>>(b << 16);
+#endif
+}
+
+/// Rounds sums of T to the 16-bit type that T is used for.
+template <class T>
+MATLENS_INLINE Vector<std::uint16_t, lanes<float>> narrowSums(Vector<float> sums) {
+#if defined(MATLENS_AVX512)
+  if constexpr (std::is_same_v<T, Pair>)
+    return as<Vector<std::uint16_t, 16>>(_mm512_cvtneps_pbh(sums));
+#endif
+  return narrow<std::conditional_t<std::is_same_v<T, Pair>, Bfloat, Half>, lanes<float>>(sums);
 }
 
 }  // namespace matlens::cpu

@@ -3,19 +3,20 @@
 #include "engine/backends/eigen/eigen_module.h"
 #include "engine/core/text.h"
 #include "engine/platform/module.h"
+#include "engine/platform/processor.h"
 
 namespace matlens {
 namespace {
 
 Result<const EigenModule*> load(const RunOptions& options) {
   MATLENS_TRY(const std::string level, chooseInstructions(options));
-  MATLENS_TRY(const void* table, loadModule("eigen-" + level));
+  MATLENS_TRY(const void* table, loadModule("eigen-" + moduleLevel(level)));
   return static_cast<const EigenModule*>(table);
 }
 
 Result<std::string> probe(const RunOptions& options) {
   MATLENS_TRY(const EigenModule* module, load(options));
-  return fmt::format("Eigen {}, {}", module->version, *chooseInstructions(options));
+  return fmt::format("Eigen {}, {}", module->version, moduleLevel(*chooseInstructions(options)));
 }
 
 Result<std::unique_ptr<Execution>> prepare(const Job& job) {

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(matlens VERSION 0.1.0 LANGUAGES CXX
+project(matlens VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Explorer and verifier for batched, broadcast and multi-head matrix products")
 
 option(MATLENS_WINDOW "Build the window, which needs Qt 6" ON)
@@ -27,6 +27,10 @@ if(MATLENS_SANITIZE)
   add_link_options(-fsanitize=${MATLENS_SANITIZE})
 endif()
 
+# Nearly every file needs these, so they are compiled once for each target.
+set(common_headers <algorithm> <array> <cmath> <complex> <filesystem> <fstream> <functional> <map> <memory>
+    <optional> <span> <thread> <fmt/format.h> <tl/expected.hpp>)
+
 if(MATLENS_CUDA)
   find_package(CUDAToolkit 12 QUIET)
 endif()
@@ -36,6 +40,7 @@ if(MATLENS_WINDOW)
   add_subdirectory(ui)
 endif()
 add_subdirectory(app)
+include(packaging/install.cmake)
 if(MATLENS_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -201,7 +201,10 @@ Result<Arguments> parseWindowArguments(int argc, const char* const* argv) {
 std::string describeError(const Error& error) {
   const std::string& field = error.field;
   const bool named = !field.empty() && error.code != ErrorCode::ShapeMismatch;
-  const std::string option = field == "a" ? "A" : field == "b" ? "B" : field != lowerCase(field) ? field : "--" + field;
+  const std::string option = field == "a"                ? "A"
+                             : field == "b"              ? "B"
+                             : field != lowerCase(field) ? field
+                                                         : "--" + field;
   std::string text = fmt::format("error: {}{}\n", named ? option + ": " : "", error.message);
   for (const std::string& fix : error.fixes) text += fmt::format("  fix: {}\n", fix);
   return text;

@@ -13,8 +13,11 @@ list(FILTER sources EXCLUDE REGEX "(_module|/cuda_support|launcher)\\.cpp$")
 # Shared, so that it finds its modules beside itself whichever program uses it.
 add_library(matlens_engine SHARED ${sources})
 add_library(matlens::engine ALIAS matlens_engine)
-set_target_properties(matlens_engine PROPERTIES OUTPUT_NAME matlens)
-target_include_directories(matlens_engine PUBLIC ${PROJECT_SOURCE_DIR})
+set_target_properties(matlens_engine PROPERTIES OUTPUT_NAME matlens EXPORT_NAME engine
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_include_directories(matlens_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_compile_features(matlens_engine PUBLIC cxx_std_20)
+target_precompile_headers(matlens_engine PRIVATE ${common_headers} <nlohmann/json.hpp>)
 target_link_libraries(matlens_engine
   PUBLIC fmt::fmt tl::expected nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
   PRIVATE Eigen3::Eigen PkgConfig::libzip ${CMAKE_DL_LIBS})
@@ -23,6 +26,9 @@ target_compile_options(matlens_engine PRIVATE -ffp-contract=off -fno-math-errno 
 target_link_options(matlens_engine PRIVATE LINKER:-Bsymbolic-functions)
 set_source_files_properties(verify/wide_sums.cpp verify/double_double.cpp verify/error_pool.cpp core/tensor.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+# These write text and JSON. Optimising them would cost the build more than it saves any run.
+file(GLOB wordy CONFIGURE_DEPENDS code/*.cpp models/*.cpp report/*.cpp sweep/kernel_host.cpp sweep/sweep*.cpp)
+set_source_files_properties(${wordy} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Og>)
 set_property(SOURCE verify/wide_sums.cpp APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=fast)
 
 # A module exports its entry point alone, so no inline function built with its flags can stand in

@@ -251,7 +251,9 @@ void MainWindow::takeTensors(const QStringList& paths) {
   showWhatArrived();
 }
 
-void MainWindow::showWhatArrived() { showView(document_.text().check.empty() ? "shapes" : "values"); }
+void MainWindow::showWhatArrived() {
+  showView(document_.text().check.empty() ? "shapes" : "values");
+}
 
 Result<void> MainWindow::open(const QString& path) {
   if (!QFileInfo(path).isFile())

@@ -65,8 +65,8 @@ class MainWindow : public QMainWindow {
   void addRunAndHelpMenus();
   void paste(const QString& text);
   void takeTensors(const QStringList& paths);
- void showWhatArrived();
- void editShapes();
+  void showWhatArrived();
+  void editShapes();
   void escape();
   void showHeadline();
   void showTitle();

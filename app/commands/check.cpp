@@ -10,10 +10,13 @@ namespace {
 
 std::string describe(const Verdict& verdict, const Shape& shape) {
   std::string text = fmt::format("{}: {}\n", nameOf(verdict.grade), verdict.message);
-  for (const auto& [id, message] : verdict.diagnoses) text += fmt::format("  {}: {}\n", id, message);
+  for (const auto& [id, message] : verdict.diagnoses)
+    text += fmt::format("  {}: {}\n", id, message);
   const std::vector<std::string> errors = describeErrors(verdict, shape);
   if (!errors.empty()) text += fmt::format("\nLargest errors\n  {}\n", fmt::join(errors, "\n  "));
-  if (!verdict.blindSpots.empty()) text += fmt::format("\nWhat this case cannot show (`sweep` tries them all)\n  {}\n", fmt::join(verdict.blindSpots, "\n  "));
+  if (!verdict.blindSpots.empty())
+    text += fmt::format("\nWhat this case cannot show (`sweep` tries them all)\n  {}\n",
+                        fmt::join(verdict.blindSpots, "\n  "));
   return text;
 }
 

@@ -25,21 +25,24 @@ std::string describeRuns(const Report& report) {
   using enum ResultsTable::Column;
   std::vector<std::vector<std::string>> rows;
   const auto addRow = [&](const ResultsTable::Row& row) {
-    rows.push_back({row[Name], row[Median], row[Minimum], row[Gflops], row[LargestError], row[Share], row[Grade]});
+    rows.push_back({row[Name], row[Median], row[Minimum], row[Gflops], row[LargestError],
+                    row[Share], row[Grade]});
   };
   addRow(ResultsTable::headings());
   std::string notes;
   for (const Run& run : report.runs) {
     addRow(ResultsTable::row(report, run));
     notes += fmt::format("{}: {}\n", run.backend, describeMethod(run));
-    if (run.verdict && run.verdict->grade != matlens::Grade::Pass) notes += fmt::format("  {}\n", describeVerdict(*run.verdict));
+    if (run.verdict && run.verdict->grade != matlens::Grade::Pass)
+      notes += fmt::format("  {}\n", describeVerdict(*run.verdict));
   }
   for (const SkippedBackend& skipped : report.skipped)
     notes += fmt::format("{}: skipped. {}\n", skipped.backend, skipped.reason);
   return "\n" + formatColumns(rows) + notes;
 }
 
-Result<Verdict> checkFile(const std::string& path, const GradientInputs& inputs, Role role, int threads, Progress& progress) {
+Result<Verdict> checkFile(const std::string& path, const GradientInputs& inputs, Role role,
+                          int threads, Progress& progress) {
   MATLENS_TRY(const TensorFile file, openTensor(path));
   MATLENS_TRY(const Tensor output, loadTensor(file, file.dtype.value_or(DType::F64), progress));
   return verifyGradient(inputs, role, {output, {.foreign = true}}, threads, progress);
@@ -47,11 +50,17 @@ Result<Verdict> checkFile(const std::string& path, const GradientInputs& inputs,
 
 Result<void> checkOutputs(const Arguments& arguments) {
   for (const char* option : {"out-a", "out-b"}) {
-    if (!arguments.value(option).empty()) MATLENS_CHECK(inField(option, checkTensorName(arguments.value(option))));
+    if (!arguments.value(option).empty())
+      MATLENS_CHECK(inField(option, checkTensorName(arguments.value(option))));
   }
-  const auto place = [&](const char* option) { return std::filesystem::path(withAbsolutePath(arguments.value(option))).lexically_normal(); };
-  if (arguments.value("out-a").empty() || arguments.value("out-b").empty() || place("out-a") != place("out-b")) return {};
-  return inField<void>("out-b", fail(ErrorCode::BadArgument, "It would overwrite dA. Give each gradient its own file."));
+  const auto place = [&](const char* option) {
+    return std::filesystem::path(withAbsolutePath(arguments.value(option))).lexically_normal();
+  };
+  if (arguments.value("out-a").empty() || arguments.value("out-b").empty() ||
+      place("out-a") != place("out-b"))
+    return {};
+  return inField<void>("out-b", fail(ErrorCode::BadArgument,
+                                     "It would overwrite dA. Give each gradient its own file."));
 }
 
 Result<void> grad(const Arguments& arguments, Answer& answer) {
@@ -60,25 +69,38 @@ Result<void> grad(const Arguments& arguments, Answer& answer) {
   Progress progress;
   const std::jthread display = showProgress(progress);
   const int threads = arguments.run.threads;
-  MATLENS_TRY(const GradientInputs inputs, loadGradientInputs(arguments.problem, arguments.value("DOUT"), threads, progress));
+  MATLENS_TRY(const GradientInputs inputs,
+              loadGradientInputs(arguments.problem, arguments.value("DOUT"), threads, progress));
   MATLENS_TRY(const auto results, runGradients(inputs, arguments.run, progress));
 
-  answer.json = {{"shape_a", inputs.problem.a.shape}, {"shape_b", inputs.problem.b.shape}, {"shape", inputs.plan.shape}, {"verdict", nullptr}};
+  answer.json = {{"shape_a", inputs.problem.a.shape},
+                 {"shape_b", inputs.problem.b.shape},
+                 {"shape", inputs.plan.shape},
+                 {"verdict", nullptr}};
   Grade worst = Grade::Pass;
   for (size_t i = 0; i < results.size(); ++i) {
     const Report& report = results[i].report;
-    const GradientStory story = explainGradient(planned.problem, planned.inference, gradientRoles[i]);
-    Json json{{"formula", story.formula}, {"steps", stepsJson(story.steps)}, {"flop", report.flop},
-              {"runs", toJson(report).at("runs")}, {"skipped", toJson(report).at("skipped")}};
-    answer.text += fmt::format("{}{} {}: {}\n{}{}", i == 0 ? "" : "\n", gradientNames[i], story.shape, story.formula, listSteps(story.steps), describeRuns(report));
+    const GradientStory story =
+        explainGradient(planned.problem, planned.inference, gradientRoles[i]);
+    Json json{{"formula", story.formula},
+              {"steps", stepsJson(story.steps)},
+              {"flop", report.flop},
+              {"runs", toJson(report).at("runs")},
+              {"skipped", toJson(report).at("skipped")}};
+    answer.text +=
+        fmt::format("{}{} {}: {}\n{}{}", i == 0 ? "" : "\n", gradientNames[i], story.shape,
+                    story.formula, listSteps(story.steps), describeRuns(report));
     for (const Run& run : report.runs) {
       if (run.verdict) note(run.verdict->grade, worst, answer);
     }
     if (const std::string option = "check-" + suffixOf(i); !arguments.value(option).empty()) {
-      MATLENS_TRY(const Verdict verdict, inField(option, checkFile(arguments.value(option), inputs, gradientRoles[i], threads, progress)));
+      MATLENS_TRY(const Verdict verdict,
+                  inField(option, checkFile(arguments.value(option), inputs, gradientRoles[i],
+                                            threads, progress)));
       note(verdict.grade, worst, answer);
       json["checked"] = toJson(verdict, report.shape);
-      answer.text += fmt::format("Your {}: {}. {}\n", gradientNames[i], nameOf(verdict.grade), describeVerdict(verdict));
+      answer.text += fmt::format("Your {}: {}. {}\n", gradientNames[i], nameOf(verdict.grade),
+                                 describeVerdict(verdict));
     }
     answer.json["grad_" + suffixOf(i)] = std::move(json);
   }
@@ -87,7 +109,8 @@ Result<void> grad(const Arguments& arguments, Answer& answer) {
   for (size_t i = 0; i < results.size(); ++i) {
     const std::string option = "out-" + suffixOf(i);
     if (!arguments.value(option).empty())
-      MATLENS_CHECK(inField(option, saveTensor(arguments.value(option), results[i].outputs[0].output)));
+      MATLENS_CHECK(
+          inField(option, saveTensor(arguments.value(option), results[i].outputs[0].output)));
   }
   return {};
 }
@@ -105,7 +128,8 @@ Command gradCommand() {
           .help = "Compute, time and verify the gradients of A and B",
           .takes = Takes::Problem,
           .options = {{"DOUT", "", "The gradient of Out: a file, values or a shape (generated)"},
-                      {"out-a", "FILE", "Write the first back end's dA to a .npy, .npz, .safetensors or .csv file"},
+                      {"out-a", "FILE",
+                       "Write the first back end's dA to a .npy, .npz, .safetensors or .csv file"},
                       {"out-b", "FILE", "Write its dB"},
                       {"check-a", "FILE", "Judge another kernel's dA as well"},
                       {"check-b", "FILE", "Judge another kernel's dB as well"}},

@@ -30,7 +30,7 @@ std::string drawAlignment(const std::vector<AlignedAxis>& axes) {
     for (const AlignedAxis& axis : axes) {
       const auto& cell = axis.*member;
       row.push_back(cell ? cellText(axis, *cell) : "");
-}
+    }
     if (std::ranges::count(row, "") < std::ssize(axes)) rows.push_back(row);
   }
   if (std::ranges::count(marks, "^^^") > 0) rows.push_back(marks);
@@ -60,7 +60,8 @@ Result<Planned> plan(const ProblemText& text, Problem problem, Answer& answer) {
 std::string listSteps(const std::vector<Step>& steps) {
   std::string lines;
   int number = 0;
-  for (const auto& [title, text] : steps) lines += fmt::format("{}. {}. {}\n", ++number, title, text);
+  for (const auto& [title, text] : steps)
+    lines += fmt::format("{}. {}. {}\n", ++number, title, text);
   return lines;
 }
 

@@ -9,7 +9,8 @@ namespace matlens {
 namespace {
 
 Json toJson(const ErrorAtDepth& error) {
-  return {{"k", error.depth}, {"relative", std::isinf(error.relative) ? Json("Infinity") : Json(error.relative)}};
+  return {{"k", error.depth},
+          {"relative", std::isinf(error.relative) ? Json("Infinity") : Json(error.relative)}};
 }
 
 Result<void> execute(const Arguments& arguments, Answer& answer) {
@@ -31,14 +32,18 @@ Result<void> execute(const Arguments& arguments, Answer& answer) {
     rows.back().push_back(formatNumber(whatIf.here.relative, 2));
     answer.json["what_ifs"].push_back(json);
   }
-  answer.text += "Typical relative error of a sum of K terms, taken in order\n" + formatColumns(rows);
+  answer.text +=
+      "Typical relative error of a sum of K terms, taken in order\n" + formatColumns(rows);
   return {};
 }
 
 }  // namespace
 
 Command precisionCommand() {
-  return {.name = "precision", .help = "Show what TF32 inputs or 16-bit sums would cost, against K", .takes = Takes::Problem, .execute = execute};
+  return {.name = "precision",
+          .help = "Show what TF32 inputs or 16-bit sums would cost, against K",
+          .takes = Takes::Problem,
+          .execute = execute};
 }
 
 }  // namespace matlens

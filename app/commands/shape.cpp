@@ -24,7 +24,8 @@ void addInference(const Inference& inference, Answer& answer) {
 void addSuspects(const std::vector<Suspect>& suspects, Answer& answer) {
   answer.json["suspects"] = Json::array();
   for (const auto& [id, message, fix] : suspects) {
-    answer.json["suspects"].push_back({{"id", id}, {"message", message}, {"fix", fix ? Json(describeFix(*fix)) : Json()}});
+    answer.json["suspects"].push_back(
+        {{"id", id}, {"message", message}, {"fix", fix ? Json(describeFix(*fix)) : Json()}});
     answer.text += fmt::format("\nnote: {}\n", message);
     if (fix) answer.text += fmt::format("  or: {}\n", describeFix(*fix));
   }
@@ -33,14 +34,15 @@ void addSuspects(const std::vector<Suspect>& suspects, Answer& answer) {
 void addFrameworks(const Problem& problem, Answer& answer) {
   std::vector<std::vector<std::string>> rows{{"Dialect", "Out", ""}};
   const std::vector<DialectAnswer> answers = compareDialects(problem);
-for (const DialectAnswer& each : answers) {
-const auto& [dialect, shape, agrees, reason, details] = each;
+  for (const DialectAnswer& each : answers) {
+    const auto& [dialect, shape, agrees, reason, details] = each;
     answer.json["frameworks"].push_back({{"dialect", nameOf(dialect)},
                                          {"shape", shape ? toJson(*shape) : Json()},
                                          {"agrees", agrees},
                                          {"reason", reason},
                                          {"details", stepsJson(details)}});
-    rows.push_back({std::string(nameOf(dialect)), shape ? formatSizes(*shape) : "refused", briefReason(answers, each)});
+    rows.push_back({std::string(nameOf(dialect)), shape ? formatSizes(*shape) : "refused",
+                    briefReason(answers, each)});
   }
   answer.text += (answer.text.ends_with("\n\n") ? "" : "\n") + formatColumns(rows) + "\n";
 }

@@ -3,16 +3,17 @@
 #include "engine/backends/cpu/cpu_backend.h"
 #include "engine/backends/cublas/cublas_backend.h"
 #include "engine/backends/eigen/eigen_backend.h"
+#include "engine/backends/kernel_call.h"
 #include "engine/backends/naive_backend.h"
 #include "engine/core/stopwatch.h"
-#include "engine/backends/kernel_call.h"
 
 namespace matlens {
 namespace {
 
 class HostExecution : public Execution {
  public:
-  HostExecution(RunNotes notes, std::function<void()> compute) : notes_(std::move(notes)), compute_(std::move(compute)) {}
+  HostExecution(RunNotes notes, std::function<void()> compute)
+      : notes_(std::move(notes)), compute_(std::move(compute)) {}
 
   Result<double> time(Index calls) override {
     const Stopwatch stopwatch;
@@ -38,8 +39,10 @@ std::unique_ptr<Execution> hostExecution(std::string route, std::function<void()
   return hostExecution(std::move(route), {}, std::move(compute));
 }
 
-std::unique_ptr<Execution> hostExecution(std::string route, Arithmetic arithmetic, std::function<void()> compute) {
-  return std::make_unique<HostExecution>(RunNotes{std::move(route), arithmetic}, std::move(compute));
+std::unique_ptr<Execution> hostExecution(std::string route, Arithmetic arithmetic,
+                                         std::function<void()> compute) {
+  return std::make_unique<HostExecution>(RunNotes{std::move(route), arithmetic},
+                                         std::move(compute));
 }
 
 }  // namespace matlens

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "engine/core/text.h"
 #include <fmt/format.h>
+#include "engine/core/text.h"
 
 namespace matlens {
 namespace {
@@ -26,7 +26,7 @@ Result<std::string_view> unwrap(std::string_view text, std::optional<DType>& dty
       return fail(ErrorCode::BadArgument, "Brackets go around the whole shape, as in [8, 128].");
     }
     if (const auto labelled = parseDType(label)) dtype = *labelled;
-const char expected = closing[opening.find(text[at])];
+    const char expected = closing[opening.find(text[at])];
     if (text.back() != expected) {
       return fail(ErrorCode::BadArgument, "The closing '{}' is missing.", expected);
     }
@@ -94,20 +94,24 @@ class ShapeReader {
   }
 
   void use(const std::string& name) {
-    if (std::ranges::count(scope_.used, name) + std::ranges::count(scope_.derived, name) == 0) scope_.used.push_back(name);
+    if (std::ranges::count(scope_.used, name) + std::ranges::count(scope_.derived, name) == 0)
+      scope_.used.push_back(name);
   }
 
   Result<void> readAxis(NamedShape& shape) {
     const std::string_view whole = rest_;
     std::string name(peekName());
-    const bool labelled = !name.empty() && trimmed(rest_.substr(name.size())).find_first_of("=:") == 0;
+    const bool labelled =
+        !name.empty() && trimmed(rest_.substr(name.size())).find_first_of("=:") == 0;
     if (labelled) {
       take(name);
       take(rest_.substr(0, 1));
     }
     const std::string_view start = rest_;
-    MATLENS_TRY(const SymbolicSize size, labelled && takeUnnamed() ? lookUp(name) : readProduct());
-    const bool hasName = since(start) != "None" && std::ranges::any_of(since(start), [](char c) { return isLetter(c) && c != '_'; });
+    MATLENS_TRY(const SymbolicSize size, labelled&& takeUnnamed() ? lookUp(name) : readProduct());
+    const bool hasName = since(start) != "None" && std::ranges::any_of(since(start), [](char c) {
+                           return isLetter(c) && c != '_';
+                         });
     if (labelled) {
       scope_.sizes[name] = size;
       if (hasName) scope_.derived.push_back(name);
@@ -131,7 +135,8 @@ class ShapeReader {
       MATLENS_CHECK(checkLimits(factors));
       size = size * factor;
     } while (take("*") || take("·"));
-    if (std::ranges::any_of(size.unknowns, [](const auto& power) { return power.exponent > maxRank; }))
+    if (std::ranges::any_of(size.unknowns,
+                            [](const auto& power) { return power.exponent > maxRank; }))
       return fail(ErrorCode::Limit, "A size may have up to {} factors.", maxRank);
     return size;
   }
@@ -143,8 +148,8 @@ class ShapeReader {
 
   SymbolicSize lookUp(const std::string& name) {
     use(name);
-return scope_.sizes.try_emplace(name, SymbolicSize::unknown(name)).first->second;
-}
+    return scope_.sizes.try_emplace(name, SymbolicSize::unknown(name)).first->second;
+  }
 
   Result<SymbolicSize> readFactor() {
     if (rest_.empty()) return fail(ErrorCode::BadArgument, "A size is missing at the end.");

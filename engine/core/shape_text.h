@@ -13,10 +13,10 @@ namespace matlens {
 
 struct NamedShape {
   Shape sizes;
-  std::vector<std::string> names;  ///< One per axis; empty where the axis has none.
-  SymbolicShape symbols;           ///< `sizes`, in which an unknown counts as 1.
+  std::vector<std::string> names;    ///< One per axis; empty where the axis has none.
+  SymbolicShape symbols;             ///< `sizes`, in which an unknown counts as 1.
   std::vector<std::string> sources;  ///< Each axis as it was typed.
-  std::optional<DType> dtype;      ///< That of a label, as in `bf16[8, 128]`.
+  std::optional<DType> dtype;        ///< That of a label, as in `bf16[8, 128]`.
 };
 
 using Dimensions = std::map<std::string, Index, std::less<>>;
@@ -28,9 +28,9 @@ Result<NamedShape> parseShape(std::string_view text, Dimensions& known);
 /// The names that the shapes of one problem share.
 struct Scope {
   std::map<std::string, SymbolicSize, std::less<>> sizes;
-  std::vector<std::string> used;  ///< In order, but for those in `derived`.
+  std::vector<std::string> used;     ///< In order, but for those in `derived`.
   std::vector<std::string> derived;  ///< Defined by other names, as in `E=H*D`.
-  int unnamed = 0;                ///< How many `?`, `None` and `-1` there were.
+  int unnamed = 0;                   ///< How many `?`, `None` and `-1` there were.
 };
 
 /// The same, but a name that the scope lacks is an unknown. So are `?`, `None` and `-1`, which get

@@ -19,7 +19,8 @@ Backward planBackward(const Problem& problem, const Plan& plan, Role role) {
   product.conjugateB = isComplex(problem.dtype) && forward.conjugateB == adjoint;
   // Back ends are fastest where the result is contiguous along its columns.
   const Axis& columns = product.columns[0];
-  const bool contiguous = columns.stride.out == 1 && (columns.size > 1 || product.rows[0].size == 1);
+  const bool contiguous =
+      columns.stride.out == 1 && (columns.size > 1 || product.rows[0].size == 1);
   return {contiguous ? product : swapOperands(product), contiguous,
           adjoint ? problem.alpha : std::conj(problem.alpha)};
 }

@@ -30,7 +30,9 @@ void nameFactors(const Problem& problem, Role role, GradientStory& story) {
     story.result += "ᵀ";
   }
   story.formula = fmt::format("{} = {}{} · {}", story.result,
-                              problem.alpha == 1.0 ? "" : problem.alpha.imag() == 0 ? "alpha · " : "conj(alpha) · ",
+                              problem.alpha == 1.0        ? ""
+                              : problem.alpha.imag() == 0 ? "alpha · "
+                                                          : "conj(alpha) · ",
                               story.left, story.right);
 }
 
@@ -42,14 +44,18 @@ void foldBatch(const Inference& inference, Role role, GradientStory& story) {
     const bool stretches = (role == Role::A ? axis.a : axis.b)->stretched;
     SymbolicSize& count = stretches ? story.parts : story.products;
     count = count * axis.out->symbol;
-    if (stretches) stretched.push_back(fmt::format("{} ({})", index, labelledSize(axis.out->symbol, axis.out->name)));
+    if (stretches)
+      stretched.push_back(
+          fmt::format("{} ({})", index, labelledSize(axis.out->symbol, axis.out->name)));
   }
   if (stretched.empty()) return;
   story.partName = "items";
-  story.steps.push_back({"Sum over the broadcast",
-                         fmt::format("{} stretched along Out's {} {}. Each of its matrices served {}, so its gradient is the sum of theirs.",
-                                     role == Role::A ? 'A' : 'B', stretched.size() == 1 ? "axis" : "axes",
-                                     fmt::join(stretched, ", "), countOf(story.parts, "item"))});
+  story.steps.push_back(
+      {"Sum over the broadcast",
+       fmt::format("{} stretched along Out's {} {}. Each of its matrices served {}, so its "
+                   "gradient is the sum of theirs.",
+                   role == Role::A ? 'A' : 'B', stretched.size() == 1 ? "axis" : "axes",
+                   fmt::join(stretched, ", "), countOf(story.parts, "item"))});
 }
 
 void foldHeads(const Problem& problem, Role role, GradientStory& story) {
@@ -57,22 +63,30 @@ void foldHeads(const Problem& problem, Role role, GradientStory& story) {
   const SymbolicSize sharers = headsOf(problem) / slices;
   story.products = story.products * slices;
   if (slices.value > 1) {
-    story.steps.push_back({"One slice at a time", fmt::format("Each of the {} of {} gets its own product, written in place.",
-                                       countOf(slices, "slice"), role == Role::A ? 'A' : 'B')});
+    story.steps.push_back(
+        {"One slice at a time",
+         fmt::format("Each of the {} of {} gets its own product, written in place.",
+                     countOf(slices, "slice"), role == Role::A ? 'A' : 'B')});
   }
   if (alwaysEqual(sharers, SymbolicSize())) return;
   story.parts = story.parts * sharers;
   story.partName = story.partName.empty() ? "heads" : "items × heads";
-  story.steps.push_back({"Sum over the group", fmt::format("{} share each slice of B, so its gradient is the sum of theirs.", countOf(sharers, "head"))});
+  story.steps.push_back(
+      {"Sum over the group",
+       fmt::format("{} share each slice of B, so its gradient is the sum of theirs.",
+                   countOf(sharers, "head"))});
 }
 
 Step explainFolding(const Product& product, const GradientStory& story) {
   const Index loops = std::ssize(fold(product).sums);
   return {"Fold that into the product",
-          fmt::format("No separate sum is needed: the summed axis grows to {} × {} = {}. {}", formatSize(story.parts),
-                      formatSize(story.terms), formatSize(story.parts * story.terms),
+          fmt::format("No separate sum is needed: the summed axis grows to {} × {} = {}. {}",
+                      formatSize(story.parts), formatSize(story.terms),
+                      formatSize(story.parts * story.terms),
                       loops == 1 ? "One stride spans it, so that costs nothing."
-                                 : fmt::format("No single stride spans it. The CPU back ends step through {} summed axes; cuBLAS needs a copy.", loops))};
+                                 : fmt::format("No single stride spans it. The CPU back ends step "
+                                               "through {} summed axes; cuBLAS needs a copy.",
+                                               loops))};
 }
 
 }  // namespace
@@ -88,17 +102,23 @@ GradientStory explainGradient(const Problem& problem, const Inference& inference
                       .terms = ofA ? sizes.columns : sizes.rows};
   nameFactors(asNumpy(problem), role, story);
   story.steps.push_back(
-      {"Multiply", fmt::format("[{0}, {1}] × [{1}, {2}] → [{0}, {2}]. An element of {3} fed one {4} of {5}, and collects from all of it.",
-                               formatSize(story.rows), formatSize(story.terms), formatSize(story.columns), ofA ? 'A' : 'B',
-                               ofA ? "row" : "column", plan.heads > 1 ? "a head's result" : "Out")});
+      {"Multiply", fmt::format("[{0}, {1}] × [{1}, {2}] → [{0}, {2}]. An element of {3} fed one "
+                               "{4} of {5}, and collects from all of it.",
+                               formatSize(story.rows), formatSize(story.terms),
+                               formatSize(story.columns), ofA ? 'A' : 'B', ofA ? "row" : "column",
+                               plan.heads > 1 ? "a head's result" : "Out")});
   foldBatch(inference, role, story);
   foldHeads(problem, role, story);
-  if (!story.partName.empty()) story.steps.push_back(explainFolding(planBackward(problem, plan, role).product, story));
+  if (!story.partName.empty())
+    story.steps.push_back(explainFolding(planBackward(problem, plan, role).product, story));
   if (own.rank() == 1) {
-    story.steps.push_back({"Back to a vector", fmt::format("The axis that it gained goes again, which leaves {}.", story.shape)});
+    story.steps.push_back(
+        {"Back to a vector",
+         fmt::format("The axis that it gained goes again, which leaves {}.", story.shape)});
   } else if (own.transpose) {
-    story.steps.push_back({own.conjugate && isComplex(problem.dtype) ? "Undo the adjoint" : "Undo the transpose",
-                           fmt::format("The result is written with two strides swapped, as {}.", story.shape)});
+    story.steps.push_back(
+        {own.conjugate && isComplex(problem.dtype) ? "Undo the adjoint" : "Undo the transpose",
+         fmt::format("The result is written with two strides swapped, as {}.", story.shape)});
   }
   return story;
 }

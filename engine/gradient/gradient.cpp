@@ -16,7 +16,8 @@ Tensor reshaped(const Tensor& tensor, const Shape& shape) {
 }
 
 /// Read as C would be, so that it may use the problem's names.
-Result<Operand> parseOutGradient(ProblemText text, const std::string& outGradient, const Problem& problem, const Plan& plan) {
+Result<Operand> parseOutGradient(ProblemText text, const std::string& outGradient,
+                                 const Problem& problem, const Plan& plan) {
   if (trimmed(outGradient).empty()) return Operand{.shape = plan.shape};
   text.addend = outGradient;
   text.dtype = traits(problem.dtype).name;
@@ -27,17 +28,21 @@ Result<Operand> parseOutGradient(ProblemText text, const std::string& outGradien
 }
 
 /// The job that the verifier and the naive back end work from.
-Result<Job> naiveJob(const GradientInputs& inputs, Role role, const RunOptions& options, Progress& progress) {
+Result<Job> naiveJob(const GradientInputs& inputs, Role role, const RunOptions& options,
+                     Progress& progress) {
   const NaiveGradient naive(inputs.problem, role);
   Job job{.problem = naive.problem(), .options = options, .progress = &progress};
   job.options.threads = settled(options.threads);
   MATLENS_TRY(job.plan, infer(job.problem).plan);
-  MATLENS_CHECK(checkMemory(job.problem, job.plan, std::ssize(options.backends) + std::ssize(options.optionalBackends),
+  MATLENS_CHECK(checkMemory(job.problem, job.plan,
+                            std::ssize(options.backends) + std::ssize(options.optionalBackends),
                             options.keepErrorMaps, availableMemory()));
   progress.begin(fmt::format("Laying out the sums of {}", gradientNames[role == Role::A ? 0 : 1]));
-  MATLENS_TRY(job.operands, naive.gather(inputs.operands, inputs.outGradient, job.options.threads, progress));
+  MATLENS_TRY(job.operands,
+              naive.gather(inputs.operands, inputs.outGradient, job.options.threads, progress));
   // Rates count the tensors themselves, not the verifier's copies.
-  job.plan.bytes = static_cast<double>(inputs.operands.a.bytes() + inputs.operands.b.bytes() + inputs.outGradient.bytes());
+  job.plan.bytes = static_cast<double>(inputs.operands.a.bytes() + inputs.operands.b.bytes() +
+                                       inputs.outGradient.bytes());
   return job;
 }
 
@@ -53,13 +58,15 @@ struct OwningExecution : Execution {
 /// The same back end, but it computes the naive job's Out from the tensors as they lie.
 Backend strided(Backend backend, const GradientInputs& inputs, Role role) {
   if (backend.name == "naive") return backend;
-  backend.prepare = [prepare = backend.prepare, &inputs, role](const Job& naive) -> Result<std::unique_ptr<Execution>> {
+  backend.prepare = [prepare = backend.prepare, &inputs,
+                     role](const Job& naive) -> Result<std::unique_ptr<Execution>> {
     const Backward backward = planBackward(inputs.problem, inputs.plan, role);
     auto execution = std::make_unique<OwningExecution>();
     Job& job = execution->job = naive;
     job.plan.product = backward.product;
     job.problem.alpha = backward.alpha;
-    job.operands = {inputs.outGradient, role == Role::A ? inputs.operands.b : inputs.operands.a, {}};
+    job.operands = {
+        inputs.outGradient, role == Role::A ? inputs.operands.b : inputs.operands.a, {}};
     if (!backward.outFirst) std::swap(job.operands.a, job.operands.b);
     MATLENS_TRY(execution->inner, prepare(job));
     return execution;
@@ -69,24 +76,27 @@ Backend strided(Backend backend, const GradientInputs& inputs, Role role) {
 
 }  // namespace
 
-Result<GradientInputs> loadGradientInputs(const ProblemText& text, const std::string& outGradient, int threads, Progress& progress) {
+Result<GradientInputs> loadGradientInputs(const ProblemText& text, const std::string& outGradient,
+                                          int threads, Progress& progress) {
   GradientInputs inputs;
   Problem& problem = inputs.problem;
   MATLENS_TRY(problem, parseProblem(text));
   MATLENS_TRY(inputs.plan, infer(problem).plan);
   // A problem of its own, with another seed, so that generated values are not those of A.
-  Problem source{.b = {.shape = {0}}, .dtype = problem.dtype, .fill = problem.fill, .seed = ~problem.seed};
+  Problem source{
+      .b = {.shape = {0}}, .dtype = problem.dtype, .fill = problem.fill, .seed = ~problem.seed};
   MATLENS_TRY(source.a, inField("dout", parseOutGradient(text, outGradient, problem, inputs.plan)));
   problem.addend.reset();
   MATLENS_CHECK(checkMemory(problem, inputs.plan, 1, false, availableMemory()));
   MATLENS_TRY(inputs.operands, loadOperands(problem, settled(threads), progress));
-  MATLENS_TRY(const Operands loaded, inField("dout", loadOperands(source, settled(threads), progress)));
+  MATLENS_TRY(const Operands loaded,
+              inField("dout", loadOperands(source, settled(threads), progress)));
   inputs.outGradient = loaded.a;
   return inputs;
 }
 
-Result<std::array<Results, 2>> runGradients(const GradientInputs& inputs, const RunOptions& options, Progress& progress,
-                                            std::span<const Backend> backends) {
+Result<std::array<Results, 2>> runGradients(const GradientInputs& inputs, const RunOptions& options,
+                                            Progress& progress, std::span<const Backend> backends) {
   std::array<Results, 2> results;
   for (size_t i = 0; i < results.size(); ++i) {
     const Role role = gradientRoles[i];
@@ -100,16 +110,20 @@ Result<std::array<Results, 2>> runGradients(const GradientInputs& inputs, const 
   return results;
 }
 
-Result<Verdict> verifyGradient(const GradientInputs& inputs, Role role, Candidate candidate, int threads, Progress& progress) {
+Result<Verdict> verifyGradient(const GradientInputs& inputs, Role role, Candidate candidate,
+                               int threads, Progress& progress) {
   const Shape& shape = inputs.problem.operand(role).shape;
   if (candidate.output.shape() != shape) {
-    return Verdict{.grade = Grade::Fail,
-                   .message = fmt::format("The gradient has the shape {}, but its operand has {}.",
-                                          formatShape(candidate.output.shape()), formatShape(shape))};
+    return Verdict{
+        .grade = Grade::Fail,
+        .message = fmt::format("The gradient has the shape {}, but its operand has {}.",
+                               formatShape(candidate.output.shape()), formatShape(shape))};
   }
   MATLENS_TRY(const Job job, naiveJob(inputs, role, {.threads = threads}, progress));
   candidate.output = reshaped(candidate.output, job.plan.shape);
-  MATLENS_TRY(const std::vector<Verdict> verdicts, verify(Reference(job.problem, job.operands), {&candidate, 1}, job.options.threads, progress));
+  MATLENS_TRY(
+      const std::vector<Verdict> verdicts,
+      verify(Reference(job.problem, job.operands), {&candidate, 1}, job.options.threads, progress));
   return verdicts[0];
 }
 

@@ -18,14 +18,17 @@ struct GradientInputs {
 };
 
 /// `outGradient` is a file, values, or Out's shape. For a shape or for no text, dOut is generated.
-Result<GradientInputs> loadGradientInputs(const ProblemText& text, const std::string& outGradient, int threads, Progress& progress);
+Result<GradientInputs> loadGradientInputs(const ProblemText& text, const std::string& outGradient,
+                                          int threads, Progress& progress);
 
 /// Runs, times and verifies both on each back end. Each output has its operand's shape; the reports
 /// give positions in the shape of NaiveGradient.
-Result<std::array<Results, 2>> runGradients(const GradientInputs& inputs, const RunOptions& options, Progress& progress,
+Result<std::array<Results, 2>> runGradients(const GradientInputs& inputs, const RunOptions& options,
+                                            Progress& progress,
                                             std::span<const Backend> backends = builtInBackends());
 
 /// Judges a gradient that was computed elsewhere.
-Result<Verdict> verifyGradient(const GradientInputs& inputs, Role role, Candidate candidate, int threads, Progress& progress);
+Result<Verdict> verifyGradient(const GradientInputs& inputs, Role role, Candidate candidate,
+                               int threads, Progress& progress);
 
 }  // namespace matlens

@@ -76,9 +76,11 @@ NaiveGradient::NaiveGradient(const Problem& problem, Role role) : role_(role) {
   // d op(A) = dOut·op(B)ᴴ sums over the columns of Out, and d op(B) = op(A)ᴴ·dOut over its rows.
   if (ofA) {
     left_ = {true, batch, a.rows * outWidth, a.rows, outWidth, 1, width, 1};
-    right_ = {false, b.batch, b.rows * b.columns, depth, b.rowStride, b.columnStride, sliceOfB, heads / kvHeads};
+    right_ = {false,       b.batch,        b.rows * b.columns, depth,
+              b.rowStride, b.columnStride, sliceOfB,           heads / kvHeads};
   } else {
-    left_ = {false, a.batch, a.rows * a.columns, depth, a.columnStride, a.rowStride, depth * a.columnStride, 1};
+    left_ = {false,          a.batch,     a.rows * a.columns,     depth,
+             a.columnStride, a.rowStride, depth * a.columnStride, 1};
     right_ = {true, batch, a.rows * outWidth, width, 1, outWidth, width, 1};
   }
   if (own.transposed) std::swap(left_, right_);
@@ -117,7 +119,8 @@ Operand NaiveGradient::describe(const Factor& factor) const {
   return {.shape = shape};
 }
 
-Result<Tensor> NaiveGradient::gather(const Factor& factor, const Tensor& source, int threads, Progress& progress) const {
+Result<Tensor> NaiveGradient::gather(const Factor& factor, const Tensor& source, int threads,
+                                     Progress& progress) const {
   MATLENS_TRY(Tensor copy, Tensor::allocate(source.dtype(), describe(factor).shape));
   if (copy.size() == 0) return copy;
   const Shape batch = batchOf(factor);
@@ -132,15 +135,19 @@ Result<Tensor> NaiveGradient::gather(const Factor& factor, const Tensor& source,
       const Index head = slice * sharers_ + part % sharers_;
       const Index item = itemOf(sum / slices_ / factor.lines, batch, factor.ownBatch) +
                          itemOf(part / sharers_, summed_, factor.ownBatch);
-      copyElements(source, item * factor.itemSize + head / factor.headsPerSlice * factor.sliceStride + line * factor.lineStride,
+      copyElements(source,
+                   item * factor.itemSize + head / factor.headsPerSlice * factor.sliceStride +
+                       line * factor.lineStride,
                    factor.termStride, terms_, copy.data() + run * bytes);
     }
   };
-  MATLENS_CHECK(forEachRange(copy.size() / terms_, 1 + (1 << 16) / terms_, threads, progress, copyRuns));
+  MATLENS_CHECK(
+      forEachRange(copy.size() / terms_, 1 + (1 << 16) / terms_, threads, progress, copyRuns));
   return copy;
 }
 
-Result<Operands> NaiveGradient::gather(const Operands& forward, const Tensor& outGradient, int threads, Progress& progress) const {
+Result<Operands> NaiveGradient::gather(const Operands& forward, const Tensor& outGradient,
+                                       int threads, Progress& progress) const {
   const Tensor& other = role_ == Role::A ? forward.b : forward.a;
   Operands operands;
   MATLENS_TRY(operands.a, gather(left_, left_.isOut ? outGradient : other, threads, progress));

@@ -17,13 +17,14 @@ class NaiveGradient {
   /// Its Out has the elements of the operand, in their order. Only its shape may differ: heads that
   /// cut the operand's rows, and the axis that a vector gains, are axes of their own.
   const Problem& problem() const { return plain_; }
-  Result<Operands> gather(const Operands& forward, const Tensor& outGradient, int threads, Progress& progress) const;
+  Result<Operands> gather(const Operands& forward, const Tensor& outGradient, int threads,
+                          Progress& progress) const;
 
  private:
   /// Where dOut or the other operand keeps the terms of one row or column of the gradient.
   struct Factor {
     bool isOut = false;
-    Shape ownBatch;     ///< Padded to the rank of Out's batch.
+    Shape ownBatch;  ///< Padded to the rank of Out's batch.
     Index itemSize = 0;
     Index lines = 0, lineStride = 0, termStride = 0;
     Index sliceStride = 0, headsPerSlice = 1;
@@ -31,15 +32,16 @@ class NaiveGradient {
 
   Shape batchOf(const Factor& factor) const;
   Operand describe(const Factor& factor) const;
-  Result<Tensor> gather(const Factor& factor, const Tensor& source, int threads, Progress& progress) const;
+  Result<Tensor> gather(const Factor& factor, const Tensor& source, int threads,
+                        Progress& progress) const;
 
   Problem plain_;
   Role role_;
   Shape kept_, summed_;  ///< Out's batch is their product, axis by axis.
   Index ownBatchRank_ = 0;
-  Index slices_ = 1;     ///< Of the operand.
-  Index sharers_ = 1;    ///< The heads that share each of those.
-  Index terms_ = 0;      ///< What one item and head adds to each sum.
+  Index slices_ = 1;   ///< Of the operand.
+  Index sharers_ = 1;  ///< The heads that share each of those.
+  Index terms_ = 0;    ///< What one item and head adds to each sum.
   bool slicesAreRows_ = false;
   Factor left_, right_;
 };

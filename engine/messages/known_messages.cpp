@@ -36,8 +36,8 @@ constexpr auto known = std::to_array<KnownMessage>({
   {tf, "tf", "In[1] has different ndims: {a} vs. {b}", "{a}", "{b}"},
   {tf, "tf", "Einsum[~with input shapes: {a}, {b}", "{a}", "{b}", Einsum},
   {tf, "tf", "MatMul~with input shapes: {a}, {b}", "{a}", "{b}", HiddenFlags},
-  {tf, "tf", "must be at least rank 2. Received `a` with shape {a}", "{a}", "{a}, N"},
-  {tf, "tf", "must be at least rank 2. Received `b` with shape {b}", "M, {b}", "{b}"},
+  {tf, "tf", "must be at least rank 2. Received `a` with shape {a}", "{a}", "K, N"},
+  {tf, "tf", "must be at least rank 2. Received `b` with shape {b}", "M, K", "{b}"},
   {tf, "tf", "expected axis -1 of input shape to have value {b}, but received input with shape {a}", "{a}", "{b}, N", Dense},
   {tf, "tf", "Expected dimension {a} at axis {j} of the input shaped {b}", "", "", EinsumAxis},
 

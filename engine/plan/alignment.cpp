@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "engine/core/text.h"
 #include "engine/plan/dialect.h"
 #include "engine/plan/sizes.h"
 #include "engine/plan/unknowns.h"
-#include "engine/core/text.h"
 
 namespace matlens {
 namespace {
@@ -96,11 +96,10 @@ class Aligner {
                            ? left.value % right.value == 0
                            : left.value == right.value || (stretches && left.value == 1) ||
                                  (kind == Kind::Broadcast && right.value == 1);
-    const bool certain =
-        kind == Kind::Multiple
-            ? isWhole(left / right)
-            : alwaysEqual(left, right) || (stretches && isOne(left)) ||
-                  (kind == Kind::Broadcast && isOne(right));
+    const bool certain = kind == Kind::Multiple
+                             ? isWhole(left / right)
+                             : alwaysEqual(left, right) || (stretches && isOne(left)) ||
+                                   (kind == Kind::Broadcast && isOne(right));
     const bool noted = std::ranges::any_of(conditions_, [&](const Condition& other) {
       return other.kind == kind && other.left == left && other.right == right;
     });
@@ -115,7 +114,8 @@ class Aligner {
     std::erase_if(conditions_, [&](const Condition& condition) {
       return condition.kind == Kind::Multiple && condition.holds && condition.right.isKnown() &&
              std::ranges::any_of(all, [&](const Condition& other) {
-               return other.kind == Kind::Equal && other.holds && other.left.isKnown() && alwaysEqual(other.right, condition.left);
+               return other.kind == Kind::Equal && other.holds && other.left.isKnown() &&
+                      alwaysEqual(other.right, condition.left);
              });
     });
   }
@@ -149,8 +149,8 @@ class Aligner {
   Result<void> matchCounts() {
     if (problem_.a.rank() <= 2 || problem_.b.rank() <= 2) return {};
     const SymbolicSize a = productOf(batchOf(problem_.a));
-const SymbolicSize b = productOf(batchOf(problem_.b));
-if (require(a, Kind::Equal, b)) return {};
+    const SymbolicSize b = productOf(batchOf(problem_.b));
+    if (require(a, Kind::Equal, b)) return {};
     for (AlignedAxis& axis : batch()) {
       axis.a->clashes = !axis.a->added;
       axis.b->clashes = !axis.b->added;
@@ -195,9 +195,9 @@ if (require(a, Kind::Equal, b)) return {};
   Split inferSplit(const SymbolicSize& depth) {
     const SymbolicSize& height = summed().b->symbol;
     const SymbolicSize byRows = slices_ * depth;
-    const bool byColumns = !alwaysEqual(height, byRows) &&
-                           (alwaysEqual(height, depth) ||
-                            (!mayEqual(height, byRows) && mayEqual(height, depth)));
+    const bool byColumns =
+        !alwaysEqual(height, byRows) &&
+        (alwaysEqual(height, depth) || (!mayEqual(height, byRows) && mayEqual(height, depth)));
     return byColumns ? Split::Columns : Split::Rows;
   }
 
@@ -219,7 +219,7 @@ if (require(a, Kind::Equal, b)) return {};
       const std::string byColumns = formatSize(depth) + " to be cut by columns";
       return clash("b", {&a, &b}, "Each head of A has {}. B has {}, but needs {}.",
                    countOf(depth, "column"), countOf(b->symbol, "row"),
-                   !problem_.split          ? byRows + " or " + byColumns
+                   !problem_.split         ? byRows + " or " + byColumns
                    : split_ == Split::Rows ? byRows
                                            : byColumns);
     }

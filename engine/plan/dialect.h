@@ -38,7 +38,7 @@ struct DialectRules {
   TypeSet types;
   TypeSet notOnCpu;  ///< Those of `types` for which the CPU build has no kernel.
   Mixing mixing = Mixing::Refused;
-  Index paddedRank = 0;  ///< The kernel pads both shapes with ones to this rank.
+  Index paddedRank = 0;              ///< The kernel pads both shapes with ones to this rank.
   Dialect lenient = Dialect::Numpy;  ///< The nearest operator that takes more.
   std::string_view confirmedBy;      ///< The versions whose answers the tests replay.
   std::string_view note;

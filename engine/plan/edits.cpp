@@ -15,7 +15,15 @@ namespace matlens {
 namespace {
 
 // Costs. A flag is the likeliest slip, and another size the least likely.
-enum Cost : int { Flag = 10, Option = 14, AddedAxis = 16, HeadsFirst = 17, Permutation = 22, Reshape = 26, Resize = 40 };
+enum Cost : int {
+  Flag = 10,
+  Option = 14,
+  AddedAxis = 16,
+  HeadsFirst = 17,
+  Permutation = 22,
+  Reshape = 26,
+  Resize = 40
+};
 /// Past this rank there are too many permutations for any to be a likely one.
 constexpr Index highestPermutedRank = 6;
 
@@ -31,17 +39,24 @@ struct Typed {
   Index rank() const { return std::ssize(axes); }
   Edit becomes(std::string_view verb, const Sources& next, int cost) const {
     return {fmt::format("{} {} to [{}]", verb, name, fmt::join(next, ", ")),
-            [member = field, shape = joinAxes(next, dtype)](ProblemText& text) { text.*member = shape; },
+            [member = field, shape = joinAxes(next, dtype)](ProblemText& text) {
+              text.*member = shape;
+            },
             cost};
   }
 };
 
 std::optional<Typed> typed(const ProblemText& text, Role role) {
-  const auto field = role == Role::A ? &ProblemText::a : role == Role::B ? &ProblemText::b : &ProblemText::addend;
+  const auto field = role == Role::A   ? &ProblemText::a
+                     : role == Role::B ? &ProblemText::b
+                                       : &ProblemText::addend;
   Scope scope;
   const Result<NamedShape> shape = parseOpenShape(text.*field, scope);
   if (trimmed(text.*field).empty() || namesFile(text.*field) || !shape) return std::nullopt;
-  return Typed{role == Role::A ? "A" : role == Role::B ? "B" : "C", field, shape->sources, shape->dtype};
+  return Typed{role == Role::A   ? "A"
+               : role == Role::B ? "B"
+                                 : "C",
+               field, shape->sources, shape->dtype};
 }
 
 Edit relabelled(Edit edit, std::string label) {
@@ -50,7 +65,8 @@ Edit relabelled(Edit edit, std::string label) {
 }
 
 Edit both(const Edit& first, const Edit& second, int cost) {
-  return {fmt::format("{} and {}{}", first.label, lowerCase(second.label.substr(0, 1)), second.label.substr(1)),
+  return {fmt::format("{} and {}{}", first.label, lowerCase(second.label.substr(0, 1)),
+                      second.label.substr(1)),
           [one = first.apply, two = second.apply](ProblemText& text) {
             one(text);
             two(text);
@@ -59,7 +75,8 @@ Edit both(const Edit& first, const Edit& second, int cost) {
 }
 
 Edit setting(std::string label, std::string ProblemText::* field, std::string value, int cost) {
-  return {std::move(label), [field, value = std::move(value)](ProblemText& text) { text.*field = value; }, cost};
+  return {std::move(label),
+          [field, value = std::move(value)](ProblemText& text) { text.*field = value; }, cost};
 }
 
 Sources withOnes(Sources axes, Index at, Index count) {
@@ -95,15 +112,19 @@ Edit permuted(const Typed& operand, const Shape& order) {
 
 void addAxisEdits(const Typed& operand, Index otherRank, std::vector<Edit>& edits) {
   const auto reshape = [&](std::string_view how, const Sources& axes, int cost) {
-    edits.push_back(relabelled(operand.becomes("", axes, cost),
-                               fmt::format("{} {}: [{}]", how, operand.name, fmt::join(axes, ", "))));
+    edits.push_back(
+        relabelled(operand.becomes("", axes, cost),
+                   fmt::format("{} {}: [{}]", how, operand.name, fmt::join(axes, ", "))));
   };
   const Index rank = operand.rank();
   if (rank > 2 * highestPermutedRank) return;
   // Between the batch and the matrix is where one is usually forgotten.
   const Index usual = operand.name == "C" ? rank : std::max<Index>(rank - 2, 0);
-  for (Index at = 0; at <= rank; ++at)
-    reshape("Add an axis to", withOnes(operand.axes, at, 1), AddedAxis + (at == usual ? 0 : 3));
+  for (Index at = 0; at <= rank; ++at) {
+    // Further in, it turns a batch of matrices into one of vectors.
+    const int oddness = at == usual ? 0 : at > usual && rank > 2 ? 7 : 3;
+    reshape("Add an axis to", withOnes(operand.axes, at, 1), AddedAxis + oddness);
+  }
   if (otherRank > rank + 1)
     reshape("Add axes to", withOnes(operand.axes, usual, otherRank - rank), AddedAxis);
   for (Index at = 0; at < rank; ++at) {
@@ -118,7 +139,8 @@ void addOptionEdits(const Problem& problem, const Inference& inference, std::vec
   const DialectRules& rules = rulesOf(problem.dialect);
   for (const Dialect dialect : {rules.lenient, Dialect::Numpy}) {
     edits.push_back(setting(fmt::format("Use {}", rulesOf(dialect).call), &ProblemText::dialect,
-                            std::string(nameOf(dialect)), dialect == Dialect::Numpy ? Reshape : Flag - 1));
+                            std::string(nameOf(dialect)),
+                            dialect == Dialect::Numpy ? Reshape : Flag - 1));
     if (dialect == Dialect::Numpy) break;
   }
   if (inference.plan.error().field == "dtype") {
@@ -131,19 +153,22 @@ void addOptionEdits(const Problem& problem, const Inference& inference, std::vec
 
   const Index rowsOfB = std::max<Index>(inference.b.rows, 1);
   const Index slices = rowsOfB / std::max<Index>(inference.a.columns / problem.heads, 1);
-  edits.push_back(setting("Use " + countOf(slices, "key/value head"), &ProblemText::kvHeads, std::to_string(slices), Option));
+  edits.push_back(setting("Use " + countOf(slices, "key/value head"), &ProblemText::kvHeads,
+                          std::to_string(slices), Option));
   // The counts nearest to the one that was given, and the one that B's rows suggest.
   std::vector<Index> counts{inference.a.columns / rowsOfB};
   for (Index step = 1; problem.heads > 1 && step <= 16; ++step) {
     for (const Index count : {problem.heads - step, problem.heads + step}) {
-      if (count > 1 && inference.a.columns % count == 0 && counts.size() < 3) counts.push_back(count);
+      if (count > 1 && inference.a.columns % count == 0 && counts.size() < 3)
+        counts.push_back(count);
     }
   }
   if (problem.heads > 1) counts.push_back(1);
   for (const Index heads : counts) {
-    edits.push_back(relabelled(both(setting("-", &ProblemText::heads, std::to_string(heads), 0),
-                                    setting("-", &ProblemText::kvHeads, "", 0), problem.heads > 1 ? Option : Permutation),
-                               "Use " + countOf(heads, "head")));
+    edits.push_back(relabelled(
+        both(setting("-", &ProblemText::heads, std::to_string(heads), 0),
+             setting("-", &ProblemText::kvHeads, "", 0), problem.heads > 1 ? Option : Permutation),
+        "Use " + countOf(heads, "head")));
   }
 }
 
@@ -154,7 +179,8 @@ Sources withBatch(Sources batch, const Typed& operand) {
 }
 
 /// What other dialects do by themselves, spelled out as a reshape.
-void addBatchEdits(const Problem& problem, const Typed& a, const Typed& b, std::vector<Edit>& edits) {
+void addBatchEdits(const Problem& problem, const Typed& a, const Typed& b,
+                   std::vector<Edit>& edits) {
   if (a.rank() < 2 || b.rank() < 2) return;
   const Sources batchA(a.axes.begin(), a.axes.end() - 2);
   const Sources batchB(b.axes.begin(), b.axes.end() - 2);
@@ -165,13 +191,19 @@ void addBatchEdits(const Problem& problem, const Typed& a, const Typed& b, std::
   if (alwaysEqual(countA, countB) && a.rank() > 2 && b.rank() > 2) {
     Edit& flat = edits.emplace_back(b.becomes("Reshape", withBatch(batchA, b), Reshape));
     flat.label += ", as paddle-v1 pairs it";
-    edits.push_back(relabelled(both(a.becomes("-", withBatch({formatSize(countA)}, a), 0), b.becomes("-", withBatch({formatSize(countA)}, b), 0), rulesOf(problem.dialect).highestRank < std::max(a.rank(), b.rank()) ? Option : Reshape + 1),
-                               "Merge the batch axes of both"));
+    edits.push_back(relabelled(
+        both(a.becomes("-", withBatch({formatSize(countA)}, a), 0),
+             b.becomes("-", withBatch({formatSize(countA)}, b), 0),
+             rulesOf(problem.dialect).highestRank < std::max(a.rank(), b.rank()) ? Option
+                                                                                 : Reshape + 1),
+        "Merge the batch axes of both"));
   }
   const bool growsB = countB.value <= countA.value;
   const Typed& smaller = growsB ? b : a;
   const bool stretches = std::min(countA.value, countB.value) == 1;
-  edits.push_back(smaller.becomes(stretches ? "Expand" : "Resize", withBatch(growsB ? batchA : batchB, smaller), stretches ? Option : Resize));
+  edits.push_back(smaller.becomes(stretches ? "Expand" : "Resize",
+                                  withBatch(growsB ? batchA : batchB, smaller),
+                                  stretches ? Option : Resize));
 
   // More query heads than key heads, on an axis of their own.
   if (a.rank() < 3 || b.rank() < 3 || sizesB.back().value < 2) return;
@@ -180,15 +212,19 @@ void addBatchEdits(const Problem& problem, const Typed& a, const Typed& b, std::
   Sources grouped = batchA;
   grouped.back() = formatSize(sizesB.back());
   grouped.push_back(formatSize(group));
-  edits.push_back(relabelled(both(a.becomes("-", withBatch(grouped, a), 0), b.becomes("-", withOnes(b.axes, b.rank() - 2, 1), 0), a.rank() > 3 ? AddedAxis : Reshape),
-                             fmt::format("Let groups of {} in A share one matrix of B", formatSize(group))));
+  edits.push_back(
+      relabelled(both(a.becomes("-", withBatch(grouped, a), 0),
+                      b.becomes("-", withOnes(b.axes, b.rank() - 2, 1), 0),
+                      a.rank() > 3 ? AddedAxis : Reshape),
+                 fmt::format("Let groups of {} in A share one matrix of B", formatSize(group))));
 }
 
 }  // namespace
 
 Edit toggleTranspose(const Problem& problem, Role role) {
   const bool isA = role == Role::A;
-  return {fmt::format("{} {}", problem.operand(role).transpose ? "Do not transpose" : "Transpose", isA ? 'A' : 'B'),
+  return {fmt::format("{} {}", problem.operand(role).transpose ? "Do not transpose" : "Transpose",
+                      isA ? 'A' : 'B'),
           [isA](ProblemText& text) {
             bool& transpose = isA ? text.transposeA : text.transposeB;
             const bool wasAdjoint = std::exchange(isA ? text.adjointA : text.adjointB, false);
@@ -206,8 +242,9 @@ std::vector<Edit> axisEdits(const ProblemText& text, const Problem& problem) {
   if (!a || !b || a->rank() != b->rank()) return edits;
   for (const Shape& order : nearOrders(a->rank())) {
     const bool headsFirst = order == Shape{0, 2, 1, 3};
-edits.push_back(relabelled(both(permuted(*a, order), permuted(*b, order), headsFirst ? HeadsFirst : Permutation + 4),
-                               fmt::format("Permute both by ({})", fmt::join(order, ", "))));
+    edits.push_back(relabelled(
+        both(permuted(*a, order), permuted(*b, order), headsFirst ? HeadsFirst : Permutation + 4),
+        fmt::format("Permute both by ({})", fmt::join(order, ", "))));
   }
   return edits;
 }
@@ -242,7 +279,8 @@ std::vector<Edit> candidateEdits(const ProblemText& text, const Problem& problem
     if (const auto addend = typed(text, Role::Addend)) {
       const size_t first = edits.size();
       addAxisEdits(*addend, std::max(problem.a.rank(), problem.b.rank()), edits);
-      if (addend->rank() == 2) edits.push_back(addend->becomes("Transpose", {addend->axes[1], addend->axes[0]}, Flag));
+      if (addend->rank() == 2)
+        edits.push_back(addend->becomes("Transpose", {addend->axes[1], addend->axes[0]}, Flag));
       for (size_t i = first; i < edits.size(); ++i) edits[i].cost -= Flag;
     }
     edits.push_back(setting("Leave C out", &ProblemText::addend, "", Permutation));

@@ -12,7 +12,8 @@ namespace {
 
 using Cell = std::optional<AxisCell> AlignedAxis::*;
 
-void explainOperand(std::string_view name, const Operand& operand, Dialect dialect, std::vector<Step>& steps) {
+void explainOperand(std::string_view name, const Operand& operand, Dialect dialect,
+                    std::vector<Step>& steps) {
   SymbolicShape sizes = operand.sizes();
   if (operand.rank() == 1) {
     const bool turns = operand.transpose && dialect == Dialect::PaddleV1;
@@ -22,7 +23,7 @@ void explainOperand(std::string_view name, const Operand& operand, Dialect diale
         {fmt::format("{} is a vector", name),
          fmt::format("It counts as one {}, {}.{}", isRow ? "row" : "column", formatSizes(sizes),
                      turns ? " This operator applies the flag after it has added the axis."
-                     : operand.conjugate   ? " The adjoint only conjugates it."
+                     : operand.conjugate ? " The adjoint only conjugates it."
                      : operand.transpose ? " Transposing a vector does nothing."
                                          : "")});
   } else if (operand.transpose && operand.rank() > 1) {
@@ -50,12 +51,16 @@ std::string explainStretch(std::string_view name, Cell cell, const std::vector<A
                      formatSizes(own), countOf(uses, "time"));
 }
 
-Step explainBatch(const Problem& problem, const std::vector<AlignedAxis>& axes, const SymbolicShape& batch) {
-  const std::string start = fmt::format("The batch is {}, {}.", formatSizes(batch), countOf(productOf(batch), "item"));
+Step explainBatch(const Problem& problem, const std::vector<AlignedAxis>& axes,
+                  const SymbolicShape& batch) {
+  const std::string start =
+      fmt::format("The batch is {}, {}.", formatSizes(batch), countOf(productOf(batch), "item"));
   if (pairsByFlatIndex(problem)) {
-    return {"Pair by flat index",
-            fmt::format("{} B's batch {} has as many, so item i of A meets item i of B, whatever their axes.",
-                        start, formatSizes(batchOf(problem.b)))};
+    return {
+        "Pair by flat index",
+        fmt::format(
+            "{} B's batch {} has as many, so item i of A meets item i of B, whatever their axes.",
+            start, formatSizes(batchOf(problem.b)))};
   }
   const std::string stretches =
       explainStretch("A", &AlignedAxis::a, axes) + explainStretch("B", &AlignedAxis::b, axes);
@@ -65,27 +70,28 @@ Step explainBatch(const Problem& problem, const std::vector<AlignedAxis>& axes, 
 
 Step explainSplit(const Problem& problem, const Plan& plan, const HeadSizes& sizes) {
   const bool byRows = plan.split == Split::Rows;
-  std::string text =
-      fmt::format("A is cut by columns into {} of {}, and B by {} into {} of {}.",
-                  countOf(headsOf(problem), "slice"), formatSize(sizes.depth), byRows ? "rows" : "columns",
-                  countOf(kvHeadsOf(problem), "slice"), formatSize(byRows ? sizes.depth : sizes.columns));
+  std::string text = fmt::format("A is cut by columns into {} of {}, and B by {} into {} of {}.",
+                                 countOf(headsOf(problem), "slice"), formatSize(sizes.depth),
+                                 byRows ? "rows" : "columns", countOf(kvHeadsOf(problem), "slice"),
+                                 formatSize(byRows ? sizes.depth : sizes.columns));
   if (!alwaysEqual(headsOf(problem), kvHeadsOf(problem))) {
-    text += fmt::format(" {} neighbouring heads share each slice of B.", formatSize(headsOf(problem) / kvHeadsOf(problem)));
+    text += fmt::format(" {} neighbouring heads share each slice of B.",
+                        formatSize(headsOf(problem) / kvHeadsOf(problem)));
   }
   return {"Split into heads", text};
 }
 
 Step explainMultiply(const Plan& plan, const HeadSizes& sizes) {
-  return {
-      "Multiply",
-      fmt::format("{0}[{1}, {2}] × [{2}, {3}] → [{1}, {3}]. {4}",
-                  plan.heads > 1       ? "Each head: "
-                  : plan.batch.empty() ? ""
-                                       : "Each item: ",
-                  formatSize(sizes.rows), formatSize(sizes.depth), formatSize(sizes.columns),
-                  elementCount(plan.shape) == 0 ? "Out is empty, so there is nothing to compute."
-                  : plan.depth == 0 ? "A sum of no terms is 0."
-                                    : "Each element sums " + countOf(sizes.depth, "product") + ".")};
+  return {"Multiply",
+          fmt::format(
+              "{0}[{1}, {2}] × [{2}, {3}] → [{1}, {3}]. {4}",
+              plan.heads > 1       ? "Each head: "
+              : plan.batch.empty() ? ""
+                                   : "Each item: ",
+              formatSize(sizes.rows), formatSize(sizes.depth), formatSize(sizes.columns),
+              elementCount(plan.shape) == 0 ? "Out is empty, so there is nothing to compute."
+              : plan.depth == 0             ? "A sum of no terms is 0."
+                                : "Each element sums " + countOf(sizes.depth, "product") + ".")};
 }
 
 void explainScaling(const Problem& problem, std::vector<Step>& steps) {
@@ -112,16 +118,19 @@ std::vector<Step> explainSteps(const Problem& problem, const Inference& inferenc
   if (!inference.conditions.empty())
     steps.push_back({"Only if", describeConditions(inference.conditions) + "."});
   if (problem.a.dtype && problem.b.dtype && problem.a.dtype != problem.b.dtype) {
-    steps.push_back({"Promote", fmt::format("A is {} and B is {}, so both are read as {}.", traits(*problem.a.dtype).longName,
-                        traits(*problem.b.dtype).longName, traits(problem.dtype).longName)});
+    steps.push_back({"Promote", fmt::format("A is {} and B is {}, so both are read as {}.",
+                                            traits(*problem.a.dtype).longName,
+                                            traits(*problem.b.dtype).longName,
+                                            traits(problem.dtype).longName)});
   }
   const HeadSizes sizes = headSizes(problem, plan);
   if (plan.items() != 1) steps.push_back(explainBatch(problem, inference.axes, sizes.batch));
   if (plan.heads > 1) steps.push_back(explainSplit(problem, plan, sizes));
   steps.push_back(explainMultiply(plan, sizes));
   if (plan.heads > 1) {
-    steps.push_back({"Join", fmt::format("The heads stand side by side: {} × {} = {}.", formatSize(headsOf(problem)),
-                                         formatSize(sizes.columns), countOf(plan.symbols.back(), "column"))});
+    steps.push_back({"Join", fmt::format("The heads stand side by side: {} × {} = {}.",
+                                         formatSize(headsOf(problem)), formatSize(sizes.columns),
+                                         countOf(plan.symbols.back(), "column"))});
   }
   if (plan.shape.size() < plan.batch.size() + 2) {
     steps.push_back(
@@ -141,7 +150,8 @@ HeadSizes headSizes(const Problem& problem, const Plan& plan) {
   } else if (plain.a.transpose) {
     std::swap(a.back(), a[a.size() - 2]);
   }
-  return {a[a.size() - 2], a.back() / headsOf(problem),
+  return {a[a.size() - 2],
+          a.back() / headsOf(problem),
           plain.b.rank() == 1 ? SymbolicSize() : plan.symbols.back() / headsOf(problem),
           {plan.symbols.begin(), plan.symbols.begin() + std::ssize(plan.batch)}};
 }
@@ -153,11 +163,13 @@ std::string_view nameOf(AxisRole role) {
 
 std::string sizeLabel(const AlignedAxis& axis, const AxisCell& cell) {
   const std::string size = cell.added ? "(1)" : formatSize(cell.symbol);
-  return cell.stretched && axis.out ? fmt::format("{} → {}", size, formatSize(axis.out->symbol)) : size;
+  return cell.stretched && axis.out ? fmt::format("{} → {}", size, formatSize(axis.out->symbol))
+                                    : size;
 }
 
 std::string noteLabel(const AxisCell& cell) {
-  if (!cell.note.empty()) return replaceAll(cell.note, "×", "*") == formatSize(cell.symbol) ? "" : cell.note;
+  if (!cell.note.empty())
+    return replaceAll(cell.note, "×", "*") == formatSize(cell.symbol) ? "" : cell.note;
   return labelledSize(cell.symbol, cell.name) == formatSize(cell.symbol) ? "" : cell.name;
 }
 
@@ -175,10 +187,12 @@ std::string summary(const Problem& problem, const Plan& plan) {
   std::vector<std::string> parts;
   if (problem.dialect != Dialect::Numpy) parts.emplace_back(nameOf(problem.dialect));
   if (plan.heads > 1) parts.push_back(countOf(headsOf(problem), "head"));
-  if (!alwaysEqual(headsOf(problem), kvHeadsOf(problem))) parts.push_back(countOf(kvHeadsOf(problem), "key/value head"));
+  if (!alwaysEqual(headsOf(problem), kvHeadsOf(problem)))
+    parts.push_back(countOf(kvHeadsOf(problem), "key/value head"));
   const HeadSizes sizes = headSizes(problem, plan);
-  parts.push_back(fmt::format("{} of {} by {}", countOf(productOf(sizes.batch) * headsOf(problem), "product"),
-                              timesText(sizes.rows, sizes.depth), timesText(sizes.depth, sizes.columns)));
+  parts.push_back(
+      fmt::format("{} of {} by {}", countOf(productOf(sizes.batch) * headsOf(problem), "product"),
+                  timesText(sizes.rows, sizes.depth), timesText(sizes.depth, sizes.columns)));
   const std::string_view type = traits(problem.dtype).longName;
   if (problem.hasUnknowns()) {
     parts.emplace_back(type);

@@ -4,12 +4,10 @@
 
 #include <algorithm>
 
-
-#include "engine/plan/alignment.h"
-#include "engine/plan/edits.h"
 #include <climits>
 #include <set>
-
+#include "engine/plan/alignment.h"
+#include "engine/plan/edits.h"
 
 namespace matlens {
 namespace {
@@ -22,10 +20,12 @@ constexpr int widestGap = 22;
 
 /// With shapes in place of files, which would be opened again for every edit that is tried.
 ProblemText withoutFiles(ProblemText text, const Problem& problem) {
-  for (const auto& [field, operand] : {std::pair(&text.a, problem.a), std::pair(&text.b, problem.b),
-                                       std::pair(&text.addend, problem.addend.value_or(Operand()))}) {
+  for (const auto& [field, operand] :
+       {std::pair(&text.a, problem.a), std::pair(&text.b, problem.b),
+        std::pair(&text.addend, problem.addend.value_or(Operand()))}) {
     if (!operand.file) continue;
-    *field = (operand.dtype ? std::string(traits(*operand.dtype).name) : "") + formatShape(operand.shape);
+    *field = (operand.dtype ? std::string(traits(*operand.dtype).name) : "") +
+             formatShape(operand.shape);
   }
   text.check.clear();
   return text;
@@ -44,7 +44,8 @@ int oddness(const Problem& problem, const Inference& inference) {
 
 }  // namespace
 
-std::vector<Fix> workingEdits(const ProblemText& text, const Problem& problem, const std::vector<Edit>& edits,
+std::vector<Fix> workingEdits(const ProblemText& text, const Problem& problem,
+                              const std::vector<Edit>& edits,
                               const std::function<bool(const Inference&)>& wanted) {
   struct Ranked {
     Fix fix;
@@ -52,12 +53,14 @@ std::vector<Fix> workingEdits(const ProblemText& text, const Problem& problem, c
   };
   const ProblemText quick = withoutFiles(text, problem);
   std::vector<Ranked> found;
-std::set<std::string> worked;
+  std::set<std::string> worked;
   int best = INT_MAX - widestGap;
   for (const Edit& edit : edits) {
     if (found.size() == mostRanked || edit.cost > best + widestGap) break;
     // An edit that only adds to one that works already says nothing new.
-    if (std::ranges::any_of(edit.parts, [&](const std::string& part) { return worked.contains(part); })) continue;
+    if (std::ranges::any_of(edit.parts,
+                            [&](const std::string& part) { return worked.contains(part); }))
+      continue;
     ProblemText next = quick;
     edit.apply(next);
     const Result<Problem> edited = parseOpenProblem(next);
@@ -65,11 +68,13 @@ std::set<std::string> worked;
     const Inference inference = infer(*edited);
     if (!inference.plan || !wanted(inference)) continue;
     worked.insert(edit.label);
-next = text;
+    next = text;
     edit.apply(next);
-    if (std::ranges::any_of(found, [&](const Ranked& other) { return other.fix.text == next; })) continue;
-    found.push_back({{fmt::format("{} → {}", edit.label, formatSizes(inference.plan->symbols)), next},
-                     edit.cost + oddness(*edited, inference)});
+    if (std::ranges::any_of(found, [&](const Ranked& other) { return other.fix.text == next; }))
+      continue;
+    found.push_back(
+        {{fmt::format("{} → {}", edit.label, formatSizes(inference.plan->symbols)), next},
+         edit.cost + oddness(*edited, inference)});
     best = std::min(best, found.back().cost);
   }
   std::ranges::stable_sort(found, {}, &Ranked::cost);
@@ -81,7 +86,8 @@ next = text;
 }
 
 std::vector<Fix> suggestFixes(const ProblemText& text, const Problem& problem) {
-  return workingEdits(text, problem, candidateEdits(text, problem), [](const Inference&) { return true; });
+  return workingEdits(text, problem, candidateEdits(text, problem),
+                      [](const Inference&) { return true; });
 }
 
 }  // namespace matlens

@@ -18,7 +18,7 @@ struct DialectAnswer {
   std::optional<SymbolicShape> shape;  ///< Nothing if it refuses.
   /// Whether it does what the problem's own dialect does: refuse, or give the same Out.
   bool agrees = true;
-  std::string reason;          ///< Why it refuses, differs or needs care. It may be empty.
+  std::string reason;         ///< Why it refuses, differs or needs care. It may be empty.
   std::vector<Step> details;  ///< How this framework sees the operands, and its rules.
 };
 

@@ -75,11 +75,10 @@ class Planner {
     Product& product = plan.product;
     const Shape a = stretching(a_, &AlignedAxis::a);
     const Shape b = stretching(b_, &AlignedAxis::b);
-    const Shape addend =
-        problem_.readsAddend()
-            ? stretching(stridesOf(*problem_.addend, axes_, &AlignedAxis::addend),
-                         &AlignedAxis::addend)
-            : Shape(axes_.size(), 0);
+    const Shape addend = problem_.readsAddend()
+                             ? stretching(stridesOf(*problem_.addend, axes_, &AlignedAxis::addend),
+                                          &AlignedAxis::addend)
+                             : Shape(axes_.size(), 0);
     const Index itemSize = std::max<Index>(plan.out.rows, 1) * plan.out.rowStride;
     const Shape itemStrides = rowMajorStrides(plan.batch);
     for (size_t axis = 0; axis < rows_; ++axis) {

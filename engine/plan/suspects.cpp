@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "engine/core/text.h"
+#include "engine/plan/alignment.h"
 #include "engine/plan/dialect.h"
 #include "engine/plan/edits.h"
 #include "engine/plan/frameworks.h"
 #include "engine/plan/sizes.h"
-#include "engine/plan/alignment.h"
 
 namespace matlens {
 namespace {
@@ -29,14 +29,17 @@ class Finder {
   }
 
  private:
-  std::optional<Fix> bestOf(std::vector<Edit> edits, const std::function<bool(const Inference&)>& wanted) const {
+  std::optional<Fix> bestOf(std::vector<Edit> edits,
+                            const std::function<bool(const Inference&)>& wanted) const {
     std::ranges::stable_sort(edits, {}, &Edit::cost);
     const std::vector<Fix> fixes = workingEdits(text_, problem_, edits, wanted);
     return fixes.empty() ? std::nullopt : std::optional(fixes[0]);
   }
 
   void findNames() {
-    const auto mixedUp = [](const AlignedAxis& axis) { return axis.a && axis.b && namesDiffer(*axis.a, *axis.b); };
+    const auto mixedUp = [](const AlignedAxis& axis) {
+      return axis.a && axis.b && namesDiffer(*axis.a, *axis.b);
+    };
     const auto axis = std::ranges::find_if(inference_.axes, mixedUp);
     if (axis == inference_.axes.end()) return;
     std::vector<Edit> edits = axisEdits(text_, problem_);
@@ -44,11 +47,14 @@ class Finder {
     const bool certain = alwaysEqual(axis->a->symbol, axis->b->symbol);
     found_.push_back({"names",
                       fmt::format("A's '{}' is {} B's '{}'. That fits only {}.", axis->a->name,
-                                  axis->role == AxisRole::Summed ? "summed against" : "paired with", axis->b->name,
-                                  certain ? "because both are " + formatSize(axis->a->symbol) : "for some of their sizes"),
+                                  axis->role == AxisRole::Summed ? "summed against" : "paired with",
+                                  axis->b->name,
+                                  certain ? "because both are " + formatSize(axis->a->symbol)
+                                          : "for some of their sizes"),
                       bestOf(edits, [&](const Inference& next) {
                         return std::ranges::none_of(next.axes, mixedUp) && !stretchesBoth(next) &&
-                               next.plan->depth > 1 && next.plan->shape.size() == plan_.shape.size();
+                               next.plan->depth > 1 &&
+                               next.plan->shape.size() == plan_.shape.size();
                       })});
   }
 
@@ -56,13 +62,15 @@ class Finder {
     if (!stretchesBoth(inference_)) return;
     const SymbolicSize a = productOf(batchOf(problem_.a));
     const SymbolicSize b = productOf(batchOf(problem_.b));
-    const SymbolicSize items = productOf({plan_.symbols.begin(), plan_.symbols.begin() + std::ssize(plan_.batch)});
-    found_.push_back({"broadcast",
-                      fmt::format("Both operands stretch, so Out has {} where A has {} and B has {}.",
-                                  countOf(items, "batch item"), formatCount(a), formatCount(b)),
-                      bestOf(axisEdits(text_, problem_), [&](const Inference& next) {
-                        return next.plan->items() == std::max(a.value, b.value) && sameMatrices(next);
-                      })});
+    const SymbolicSize items =
+        productOf({plan_.symbols.begin(), plan_.symbols.begin() + std::ssize(plan_.batch)});
+    found_.push_back(
+        {"broadcast",
+         fmt::format("Both operands stretch, so Out has {} where A has {} and B has {}.",
+                     countOf(items, "batch item"), formatCount(a), formatCount(b)),
+         bestOf(axisEdits(text_, problem_), [&](const Inference& next) {
+           return next.plan->items() == std::max(a.value, b.value) && sameMatrices(next);
+         })});
   }
 
   bool sameMatrices(const Inference& next) const {
@@ -81,25 +89,31 @@ class Finder {
       return;
     const AlignedAxis& last = inference_.axes[longer.size() - 1];
     if (!last.a->name.empty() && last.a->name == last.b->name) return;
-    found_.push_back({"alignment",
-                      fmt::format("{}'s batch {} meets the last batch axes of {}, but would fit the first ones too.",
-                                  shortB ? 'B' : 'A', formatSizes(shorter), shortB ? 'A' : 'B'),
-                      bestOf(axisEdits(text_, problem_), [&](const Inference& next) {
-                        const AlignedAxis& axis = next.axes[longer.size() - 1];
-                        return next.plan->shape == plan_.shape && (shortB ? axis.b : axis.a)->stretched;
-                      })});
+    found_.push_back(
+        {"alignment",
+         fmt::format(
+             "{}'s batch {} meets the last batch axes of {}, but would fit the first ones too.",
+             shortB ? 'B' : 'A', formatSizes(shorter), shortB ? 'A' : 'B'),
+         bestOf(axisEdits(text_, problem_), [&](const Inference& next) {
+           const AlignedAxis& axis = next.axes[longer.size() - 1];
+           return next.plan->shape == plan_.shape && (shortB ? axis.b : axis.a)->stretched;
+         })});
   }
 
   void findPaddleQuirks() {
     if (pairsByFlatIndex(problem_)) {
-      found_.push_back({"flat-pairing",
-                        fmt::format("The batches {} and {} are paired by flat index, which no other dialect does.",
-                                    formatSizes(batchOf(problem_.a)), formatSizes(batchOf(problem_.b))),
-                        std::nullopt});
+      found_.push_back(
+          {"flat-pairing",
+           fmt::format(
+               "The batches {} and {} are paired by flat index, which no other dialect does.",
+               formatSizes(batchOf(problem_.a)), formatSizes(batchOf(problem_.b))),
+           std::nullopt});
     }
     if (problem_.dialect != Dialect::Paddle || problem_.hasUnknowns()) return;
     if (const Shape declared = declaredByPaddle(problem_, plan_).later; declared != plan_.shape) {
-      found_.push_back({"declared", fmt::format("A static graph declares {}, but the kernel computes {}.", formatShape(declared), formatShape(plan_.shape)),
+      found_.push_back({"declared",
+                        fmt::format("A static graph declares {}, but the kernel computes {}.",
+                                    formatShape(declared), formatShape(plan_.shape)),
                         std::nullopt});
     }
   }
@@ -107,15 +121,21 @@ class Finder {
   void findSquares() {
     const AlignedAxis* const matrix = &inference_.axes[inference_.axes.size() - 3];
     const auto isSquare = [&](const AxisCell& free, const AxisCell& summed) {
-      const bool toldApart = !summed.name.empty() && matrix[1].a->name == matrix[1].b->name && free.name != summed.name;
+      const bool toldApart = !summed.name.empty() && matrix[1].a->name == matrix[1].b->name &&
+                             free.name != summed.name;
       return free.size > 1 && alwaysEqual(free.symbol, summed.symbol) && !toldApart;
     };
     const bool a = isSquare(*matrix[0].a, *matrix[1].a);
     const bool b = isSquare(*matrix[2].b, *matrix[1].b);
     if (!found_.empty() || (!a && !b)) return;
-    found_.push_back({"square",
-                      fmt::format("{} square, so a missing or extra transpose would raise no error.", a && b ? "A and B are" : a ? "A is" : "B is"),
-                      bestOf({toggleTranspose(problem_, b ? Role::B : Role::A)}, [](const Inference&) { return true; })});
+    found_.push_back(
+        {"square",
+         fmt::format("{} square, so a missing or extra transpose would raise no error.",
+                     a && b ? "A and B are"
+                     : a    ? "A is"
+                            : "B is"),
+         bestOf({toggleTranspose(problem_, b ? Role::B : Role::A)},
+                [](const Inference&) { return true; })});
   }
 
   const ProblemText& text_;
@@ -127,7 +147,8 @@ class Finder {
 
 }  // namespace
 
-std::vector<Suspect> findSuspects(const ProblemText& text, const Problem& problem, const Inference& inference) {
+std::vector<Suspect> findSuspects(const ProblemText& text, const Problem& problem,
+                                  const Inference& inference) {
   return inference.plan ? Finder(text, problem, inference).run() : std::vector<Suspect>();
 }
 

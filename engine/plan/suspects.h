@@ -13,6 +13,7 @@ struct Suspect {
 };
 
 /// The gravest first. There are none unless the shapes multiply.
-std::vector<Suspect> findSuspects(const ProblemText& text, const Problem& problem, const Inference& inference);
+std::vector<Suspect> findSuspects(const ProblemText& text, const Problem& problem,
+                                  const Inference& inference);
 
 }  // namespace matlens

@@ -89,7 +89,8 @@ std::string subscript(const Problem& problem, const Plan& plan, Matrix matrix, I
     const bool turned = operand.transpose && problem.dialect == Dialect::PaddleV1;
     parts.push_back((matrix == Matrix::A) != turned ? columns : rows);
   } else {
-    parts.insert(parts.end(), {operand.transpose ? columns : rows, operand.transpose ? rows : columns});
+    parts.insert(parts.end(),
+                 {operand.transpose ? columns : rows, operand.transpose ? rows : columns});
   }
   const std::string text =
       fmt::format("{}[{}]", matrix == Matrix::A ? "A" : "B", fmt::join(parts, ", "));

@@ -45,7 +45,8 @@ Result<Problem> substituted(Problem problem) {
 /// Whether a stand-in may be 0, which no count of heads may.
 bool mayBeEmpty(const Problem& problem) { return !problem.headsSymbol && !problem.kvHeadsSymbol; }
 
-/// With their exponents. An axis of Out may be an unknown of its own, `max(P, Q)`, that holds names.
+/// With their exponents. An axis of Out may be an unknown of its own, `max(P, Q)`, that holds
+/// names.
 std::vector<std::pair<NamedSize, int>> namesIn(const SymbolicSize& size, const Problem& problem) {
   std::vector<std::pair<NamedSize, int>> found;
   for (const auto& [name, exponent] : size.unknowns) {
@@ -66,19 +67,23 @@ std::vector<NamedSize> repairs(const Problem& problem, const Condition& broken) 
   const Index common = std::gcd(left.value, right.value);
   const Index lack = right.value / common;
   const Index excess = kind == Condition::Kind::Multiple ? 1 : left.value / common;
-  const SymbolicSize ratio = right.value == 0 ? left : left.value == 0 ? SymbolicSize() / right : left / right;
+  const SymbolicSize ratio = right.value == 0  ? left
+                             : left.value == 0 ? SymbolicSize() / right
+                                               : left / right;
 
   std::vector<NamedSize> mending;
   std::vector<NamedSize> nearing;
   for (const auto& power : namesIn(ratio, problem)) {
-const NamedSize& named = power.first;
-const int exponent = power.second;
-const auto offer = [&](std::vector<NamedSize>& list, double factor) {
+    const NamedSize& named = power.first;
+    const int exponent = power.second;
+    const auto offer = [&](std::vector<NamedSize>& list, double factor) {
       const double size = static_cast<double>(named.size) * factor;
-      if (size < 0x1p53 && std::abs(size - std::rint(size)) < 1e-9 && (size > 0 || mayBeEmpty(problem)))
+      if (size < 0x1p53 && std::abs(size - std::rint(size)) < 1e-9 &&
+          (size > 0 || mayBeEmpty(problem)))
         list.push_back({named.name, std::llround(size), false});
     };
-    offer(mending, std::pow(static_cast<double>(lack) / static_cast<double>(excess), 1.0 / exponent));
+    offer(mending,
+          std::pow(static_cast<double>(lack) / static_cast<double>(excess), 1.0 / exponent));
     // Growing one side only helps if the other can follow.
     if (!empty && !left.isKnown() && !right.isKnown())
       offer(nearing, static_cast<double>(exponent > 0 ? lack : excess));
@@ -92,7 +97,8 @@ const auto offer = [&](std::vector<NamedSize>& list, double factor) {
 class Search {
  public:
   std::optional<Problem> from(const Result<Problem>& start, int repairsLeft) {
-    if (!start || std::ssize(tried_) == mostAttempts || std::ranges::count(tried_, start->names) > 0)
+    if (!start || std::ssize(tried_) == mostAttempts ||
+        std::ranges::count(tried_, start->names) > 0)
       return std::nullopt;
     tried_.push_back(start->names);
     const std::vector<Condition> conditions = align(*start).conditions;
@@ -102,12 +108,13 @@ class Search {
     // Changing a stand-in again tends to undo the repair that changed it first.
     std::vector<NamedSize> options = repairs(*start, *broken);
     std::ranges::stable_partition(options, [&](const NamedSize& option) {
-      return std::ranges::count(tried_.front(), *std::ranges::find(start->names, option.name, &NamedSize::name)) > 0;
+      return std::ranges::count(tried_.front(), *std::ranges::find(start->names, option.name,
+                                                                   &NamedSize::name)) > 0;
     });
     for (const NamedSize& repair : options) {
       Problem next = *start;
       *std::ranges::find(next.names, repair.name, &NamedSize::name) = repair;
-if (auto found = from(substituted(std::move(next)), repairsLeft - 1)) return found;
+      if (auto found = from(substituted(std::move(next)), repairsLeft - 1)) return found;
     }
     return std::nullopt;
   }
@@ -141,9 +148,10 @@ std::string describeCondition(const Condition& condition) {
     case Condition::Kind::Multiple:
       return fmt::format("{} is a multiple of {}", left, right);
     case Condition::Kind::Broadcast:
-      return fmt::format(fmt::runtime(turn || condition.right.isKnown() ? "{} is {} or 1"
-                                                                        : "{} = {}, or either is 1"),
-                         left, right);
+      return fmt::format(
+          fmt::runtime(turn || condition.right.isKnown() ? "{} is {} or 1"
+                                                         : "{} = {}, or either is 1"),
+          left, right);
     case Condition::Kind::Stretch:
       if (!turn && right != "1") return fmt::format("{} is {} or 1", left, right);
       [[fallthrough]];

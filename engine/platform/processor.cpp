@@ -25,7 +25,8 @@ bool mayUseAmx() {
   static const bool allowed = [] {
     unsigned a = 0, b = 0, c = 0, d = 0;
     __get_cpuid_count(7, 0, &a, &b, &c, &d);
-    return (d & tilesAndBfloat16) == tilesAndBfloat16 && syscall(SYS_arch_prctl, requestPermission, tileData) == 0;
+    return (d & tilesAndBfloat16) == tilesAndBfloat16 &&
+           syscall(SYS_arch_prctl, requestPermission, tileData) == 0;
   }();
   return allowed;
 }
@@ -60,7 +61,8 @@ std::vector<std::string> instructionLevels() {
       __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) {
     if (mayUseAmx()) levels.emplace_back("amx");
     // Only AMD's processors multiply pairs of bfloat16 faster than float32.
-    if (__builtin_cpu_supports("avx512bf16") && __builtin_cpu_is("amd")) levels.emplace_back("avx512bf16");
+    if (__builtin_cpu_supports("avx512bf16") && __builtin_cpu_is("amd"))
+      levels.emplace_back("avx512bf16");
     levels.emplace_back("avx512");
   }
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
@@ -78,7 +80,8 @@ std::string moduleLevel(const std::string& level) {
 
 std::int64_t level2Bytes() {
   // The system may not know, and some virtual machines report nonsense.
-  static const auto bytes = std::clamp<std::int64_t>(sysconf(_SC_LEVEL2_CACHE_SIZE), 512 << 10, 2 << 20);
+  static const auto bytes =
+      std::clamp<std::int64_t>(sysconf(_SC_LEVEL2_CACHE_SIZE), 512 << 10, 2 << 20);
   return bytes;
 }
 

@@ -1,16 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
-#include <cstdint>
-
-/// Compiles a plain loop a second time for processors with AVX and FMA, chosen at start-up.
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
-#define MATLENS_ALSO_FOR_FMA __attribute__((target_clones("fma", "default")))
-#else
-#define MATLENS_ALSO_FOR_FMA
-#endif
 
 namespace matlens {
 

@@ -48,7 +48,7 @@ Problem asNumpy(Problem problem) {
   // A flag turns a vector, and then the axis that it gained stays unless that has size 1.
   if (a.rank() == 1 && a.transpose && a.shape[0] != 1) addAxis(a, 1);
   if (b.rank() == 1 && b.transpose && b.shape[0] != 1) addAxis(b, 0);
-  
+
   if (a.rank() > 2 && b.rank() > 2 && batchCount(a) == batchCount(b)) {
     b.axisNames = withBatchOf(namesOf(a), namesOf(b));
     if (problem.hasUnknowns()) b.symbols = withBatchOf(a.sizes(), b.sizes());

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/format.h>
 #include "engine/core/number_text.h"
 #include "engine/core/shape_text.h"
 #include "engine/core/text.h"
-#include <fmt/format.h>
 #include "engine/plan/unknowns.h"
 
 namespace matlens {
@@ -15,7 +15,8 @@ namespace {
 Result<Operand> parseOperand(std::string_view text, Scope& scope, bool transpose = false,
                              bool adjoint = false) {
   if (trimmed(text).empty()) {
-    return fail(ErrorCode::BadArgument, "Give a shape such as 8, 128, 768, a file, or values such as [[1, 2], [3, 4]].");
+    return fail(ErrorCode::BadArgument,
+                "Give a shape such as 8, 128, 768, a file, or values such as [[1, 2], [3, 4]].");
   }
   if (transpose && adjoint) {
     return fail(ErrorCode::BadArgument, "An adjoint already transposes. Choose one of the two.");
@@ -26,14 +27,15 @@ Result<Operand> parseOperand(std::string_view text, Scope& scope, bool transpose
   if (namesFile(text)) {
     MATLENS_TRY(operand.file, openTensor(text));
     operand.shape = operand.file->shape;
-// The type of numbers in text is a guess, which no dialect should refuse.
+    // The type of numbers in text is a guess, which no dialect should refuse.
     if (operand.file->encoding != Encoding::Text) operand.dtype = operand.file->dtype;
   } else {
     MATLENS_TRY(NamedShape shape, parseOpenShape(text, scope));
     operand.shape = std::move(shape.sizes);
     operand.axisNames = std::move(shape.names);
-if (!std::ranges::all_of(shape.symbols, &SymbolicSize::isKnown)) operand.symbols = std::move(shape.symbols);
-operand.dtype = shape.dtype;
+    if (!std::ranges::all_of(shape.symbols, &SymbolicSize::isKnown))
+      operand.symbols = std::move(shape.symbols);
+    operand.dtype = shape.dtype;
   }
   return operand;
 }
@@ -51,11 +53,13 @@ Result<Scope> parseDimensions(std::string_view text) {
 }
 
 /// A number, or a size with names such as `H`.
-Result<Index> parseHeads(const std::string& text, Scope& scope, std::optional<SymbolicSize>& symbol) {
+Result<Index> parseHeads(const std::string& text, Scope& scope,
+                         std::optional<SymbolicSize>& symbol) {
   const Result<Index> number = parseInteger(text, 1, maxElements);
   if (number) return number;
   const Result<NamedShape> named = parseOpenShape(text, scope);
-  if (!named || named->sizes.size() != 1 || named->sizes[0] < 1 || named->names[0].empty()) return number;
+  if (!named || named->sizes.size() != 1 || named->sizes[0] < 1 || named->names[0].empty())
+    return number;
   if (!named->symbols[0].isKnown()) symbol = named->symbols[0];
   return named->sizes[0];
 }
@@ -69,10 +73,12 @@ Result<Problem> parseSizes(const ProblemText& text, Scope& scope) {
     MATLENS_TRY(problem.addend, inField("addend", parseOperand(text.addend, scope)));
   }
   if (given(text.heads)) {
-    MATLENS_TRY(problem.heads, inField("heads", parseHeads(text.heads, scope, problem.headsSymbol)));
+    MATLENS_TRY(problem.heads,
+                inField("heads", parseHeads(text.heads, scope, problem.headsSymbol)));
   }
   if (given(text.kvHeads)) {
-    MATLENS_TRY(problem.kvHeads, inField("kv-heads", parseHeads(text.kvHeads, scope, problem.kvHeadsSymbol)));
+    MATLENS_TRY(problem.kvHeads,
+                inField("kv-heads", parseHeads(text.kvHeads, scope, problem.kvHeadsSymbol)));
   }
   for (const std::string& name : scope.used) {
     const SymbolicSize& size = scope.sizes.at(name);
@@ -88,23 +94,32 @@ Result<Problem> parseNamesAndSizes(const ProblemText& text) {
   MATLENS_TRY(Problem problem, parseSizes(text, labels));
   for (const auto& [name, size] : dimensions.sizes) {
     if (!size.isKnown() || alwaysEqual(size, labels.sizes[name])) continue;
-    return inField<Problem>("dim", fail(ErrorCode::BadArgument, "{} is {} here, but a shape labels it as {}.", name,
-                                        size.value, formatSize(labels.sizes[name])));
+    return inField<Problem>(
+        "dim", fail(ErrorCode::BadArgument, "{} is {} here, but a shape labels it as {}.", name,
+                    size.value, formatSize(labels.sizes[name])));
   }
   const auto isOpen = [](const Operand& operand) { return !operand.symbols.empty(); };
-  if (!isOpen(problem.a) && !isOpen(problem.b) && !isOpen(problem.addend.value_or(Operand())) && !problem.headsSymbol && !problem.kvHeadsSymbol) return problem;
+  if (!isOpen(problem.a) && !isOpen(problem.b) && !isOpen(problem.addend.value_or(Operand())) &&
+      !problem.headsSymbol && !problem.kvHeadsSymbol)
+    return problem;
   Scope scope{.sizes = labels.sizes, .derived = labels.derived};
   MATLENS_TRY(problem, parseSizes(text, scope));
   // What is left was defined in a circle, or in an order that two readings do not resolve.
-  std::vector<SymbolicSize> sizes{problem.headsSymbol.value_or(SymbolicSize()), problem.kvHeadsSymbol.value_or(SymbolicSize())};
+  std::vector<SymbolicSize> sizes{problem.headsSymbol.value_or(SymbolicSize()),
+                                  problem.kvHeadsSymbol.value_or(SymbolicSize())};
   for (const Operand& operand : {problem.a, problem.b, problem.addend.value_or(Operand())})
     sizes.insert(sizes.end(), operand.symbols.begin(), operand.symbols.end());
   for (const SymbolicSize& size : sizes) {
     for (const auto& [name, exponent] : size.unknowns) {
       const SymbolicSize& meaning = scope.sizes.at(name);
       if (meaning != SymbolicSize::unknown(name))
-        return inField<Problem>("dim", fail(ErrorCode::BadArgument, "'{}' is used before its size is settled. Define it first, and not by itself.", name));
-      if (std::ranges::count(problem.names, name, &NamedSize::name) == 0) problem.names.push_back({name, 1, false});
+        return inField<Problem>(
+            "dim",
+            fail(ErrorCode::BadArgument,
+                 "'{}' is used before its size is settled. Define it first, and not by itself.",
+                 name));
+      if (std::ranges::count(problem.names, name, &NamedSize::name) == 0)
+        problem.names.push_back({name, 1, false});
     }
   }
   return problem;
@@ -113,13 +128,13 @@ Result<Problem> parseNamesAndSizes(const ProblemText& text) {
 Result<DType> chooseType(std::string_view text, const Problem& problem) {
   std::optional<DType> stored;
   bool hasIntegers = false;
-  
+
   for (const Operand& operand : {problem.a, problem.b, problem.addend.value_or(Operand())}) {
     const std::optional<DType> own = operand.file ? operand.file->dtype : operand.dtype;
     hasIntegers |= operand.file && !own;
     // Short numbers in text fit whatever type the other operands have.
     if (own && (operand.dtype || own != DType::F32)) stored = promote(stored.value_or(*own), *own);
-}
+  }
   if (trimmed(text).empty()) return stored.value_or(hasIntegers ? DType::F64 : DType::F32);
   MATLENS_TRY(const DType type, parseDType(text));
   if (stored && isComplex(*stored) && !isComplex(type)) {
@@ -164,10 +179,13 @@ Result<Problem> parseProblem(const ProblemText& text) {
     options += " --dim " + shellQuoted(fmt::format("{}={}", name, size));
   }
   if (names.empty()) return problem;
-  return Failure(Error{ErrorCode::BadArgument,
-                       fmt::format("{} {} no size. Shapes can be inferred without, but computing needs a number, as in {}.",
-                                   fmt::join(names, ", "), names.size() == 1 ? "has" : "have", describeStandIns(problem)),
-                       "dim", {"Add" + options}});
+  return Failure(Error{
+      ErrorCode::BadArgument,
+      fmt::format(
+          "{} {} no size. Shapes can be inferred without, but computing needs a number, as in {}.",
+          fmt::join(names, ", "), names.size() == 1 ? "has" : "have", describeStandIns(problem)),
+      "dim",
+      {"Add" + options}});
 }
 
 Result<Problem> parseOpenProblem(const ProblemText& text) {
@@ -194,7 +212,7 @@ Result<Problem> parseOpenProblem(const ProblemText& text) {
   }
   MATLENS_TRY(problem.dtype, inField("dtype", chooseType(text.dtype, problem)));
   if (given(text.dtype)) problem.a.dtype = problem.b.dtype = std::nullopt;
-MATLENS_TRY(problem.alpha, inField("alpha", parseFactor(text.alpha, problem.dtype)));
+  MATLENS_TRY(problem.alpha, inField("alpha", parseFactor(text.alpha, problem.dtype)));
   MATLENS_TRY(problem.beta, inField("beta", parseFactor(text.beta, problem.dtype)));
   return withStandIns(std::move(problem));
 }

@@ -26,8 +26,8 @@ void addVerdict(const Verdict& verdict, const Shape& shape, Json& json) {
     json["diagnoses"].push_back({{"id", id}, {"message", message}});
   }
   json["blind_spots"] = verdict.blindSpots;
- json["region"] = verdict.region;
- Json& errors = json["errors"] = {{"elements", verdict.elements},
+  json["region"] = verdict.region;
+  Json& errors = json["errors"] = {{"elements", verdict.elements},
                                    {"beyond", verdict.beyond},
                                    {"overflowed", verdict.overflowed}};
   for (const auto& [name, member] : measures) {
@@ -46,8 +46,8 @@ Result<Verdict> readVerdict(const Json& json, const Shape& shape) {
     verdict.diagnoses.push_back({diagnosis.at("id"), diagnosis.at("message")});
   }
   verdict.blindSpots = json.value("blind_spots", std::vector<std::string>());
- verdict.region = json.value("region", Box());
- const Json& errors = json.at("errors");
+  verdict.region = json.value("region", Box());
+  const Json& errors = json.at("errors");
   verdict.elements = errors.at("elements");
   verdict.beyond = errors.at("beyond");
   verdict.overflowed = errors.at("overflowed");
@@ -116,7 +116,11 @@ Json toJson(const Error& error) {
           {"fixes", error.fixes}};
 }
 
-Json toJson(const Verdict& verdict, const Shape& shape) { Json json; addVerdict(verdict, shape, json); return json; }
+Json toJson(const Verdict& verdict, const Shape& shape) {
+  Json json;
+  addVerdict(verdict, shape, json);
+  return json;
+}
 
 Json toJson(const ProblemText& text) {
   Json json = Json::object();

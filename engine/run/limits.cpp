@@ -25,9 +25,9 @@ Result<double> fastestCall(std::function<void()> compute, Progress& progress) {
 Result<double> bandwidth(const cpu::Module& module, double bytes, int threads, Progress& progress) {
   const Index share = roundUp(static_cast<Index>(bytes) / threads + 1, page);
   MATLENS_TRY(const auto memory, allocateBytes(share * threads));
-  MATLENS_CHECK(forEachRange(share * threads, 1 << 22, threads, progress, [&](Index begin, Index end) {
-    std::memset(memory.get() + begin, 1, end - begin);
-  }));
+  MATLENS_CHECK(forEachRange(
+      share * threads, 1 << 22, threads, progress,
+      [&](Index begin, Index end) { std::memset(memory.get() + begin, 1, end - begin); }));
   // A small block is read many times, or starting the threads would be what is timed.
   const Index passes = ceilDiv(16 << 20, share);
   const auto read = [&](int thread) {
@@ -49,7 +49,7 @@ Result<Limits> measureLimits(DType type, double problemBytes, const RunOptions& 
   const int threads = options.threads > 0 ? options.threads : defaultThreads();
   MATLENS_TRY(const cpu::Kernels kernels, cpu::loadKernels(options));
   const cpu::Module& module = *kernels.module;
-  const cpu::Input input = isDoublePrecision(type)                          ? cpu::Input::F64
+  const cpu::Input input = isDoublePrecision(type)                         ? cpu::Input::F64
                            : type == DType::BF16 && kernels.geometry.pairs ? cpu::Input::Bf16Pairs
                                                                            : cpu::Input::F32;
   constexpr Index rounds = 200'000;

@@ -70,15 +70,18 @@ DType typeToLoad(const TensorFile& file) {
   return file.encoding == Encoding::Text ? promote(stored, DType::F64) : stored;
 }
 
-Result<void> addCheckedFile(const TensorFile& file, const Shape& shape, Progress& progress, Results& results) {
+Result<void> addCheckedFile(const TensorFile& file, const Shape& shape, Progress& progress,
+                            Results& results) {
   progress.begin("Reading the output to check");
   MATLENS_TRY(Tensor output, loadTensor(file, typeToLoad(file), progress));
   // A table has only rows and columns, so it stands for any Out with those rows.
   const bool isTable = file.encoding == Encoding::Text && file.shape.size() <= 2;
-  if (isTable && output.size() == elementCount(shape) && (shape.size() < 2 || (!file.shape.empty() && file.shape.back() == shape.back()))) {
+  if (isTable && output.size() == elementCount(shape) &&
+      (shape.size() < 2 || (!file.shape.empty() && file.shape.back() == shape.back()))) {
     MATLENS_TRY(output, inShape(output, shape));
   }
-  results.report.runs.push_back({"file", file.label(), "another kernel", "Read from " + file.label() + "."});
+  results.report.runs.push_back(
+      {"file", file.label(), "another kernel", "Read from " + file.label() + "."});
   results.outputs.push_back({output, {.foreign = true, .fromFile = true}});
   return {};
 }
@@ -91,20 +94,29 @@ Result<void> verifyRuns(const Job& job, Results& results) {
   for (size_t i = 0; i < verdicts.size(); ++i)
     results.report.runs[i].verdict = std::move(verdicts[i]);
   for (size_t i = 0; results.maps && i < verdicts.size(); ++i) {
- Tensor& output = results.outputs[i].output;
- MATLENS_TRY(output, inShape(output, reference.shape()));
-}
+    Tensor& output = results.outputs[i].output;
+    MATLENS_TRY(output, inShape(output, reference.shape()));
+  }
   return {};
 }
 
 std::string commandFor(const Report& report, const RunOptions& options) {
-  if (ProblemText text = report.text; report.runs.front().backend == "file") {
- const std::string checked = std::exchange(text.check, "");
- return fmt::format("matlens-cli check {} {}", toArguments(text), shellQuoted(checked));
+  ProblemText text = report.text;
+  if (report.runs.front().backend != "file")
+    return fmt::format("matlens-cli run {} {}", toArguments(text),
+                       toArguments(report.runs, options));
+  const std::string checked = std::exchange(text.check, "");
+  return fmt::format("matlens-cli check {} {}", toArguments(text), shellQuoted(checked));
 }
-std::string line = "matlens-cli run " + toArguments(report.text);
-  for (const Run& run : report.runs) { if (run.backend != "file") line += " --backend " + run.backend; }
-  line += fmt::format(" --threads {}", options.threads);
+
+}  // namespace
+
+std::string toArguments(const std::vector<Run>& runs, const RunOptions& options) {
+  std::string line;
+  for (const Run& run : runs) {
+    if (run.backend != "file") line += fmt::format("--backend {} ", run.backend);
+  }
+  line += fmt::format("--threads {}", options.threads > 0 ? options.threads : defaultThreads());
   if (options.repeats > 0) line += fmt::format(" --repeat {}", options.repeats);
   if (!options.verify) line += " --no-verify";
   if (!options.instructions.empty()) line += " --instructions " + options.instructions;
@@ -115,8 +127,6 @@ std::string line = "matlens-cli run " + toArguments(report.text);
   return line + (coldCache ? " --cold-cache" : "");
 }
 
-}  // namespace
-
 Result<void> checkMemory(const Problem& problem, const Plan& plan, Index outputs, bool errorMaps,
                          double available) {
   const auto bytesOf = [&](const Shape& shape) {
@@ -126,18 +136,21 @@ Result<void> checkMemory(const Problem& problem, const Plan& plan, Index outputs
   const double maps =
       errorMaps ? ErrorMaps::bytes(problem.dtype, elementCount(plan.shape), outputs) : 0;
   const auto& file = problem.checked;
-const double checked = file ? static_cast<double>(elementCount(file->shape) * traits(typeToLoad(*file)).bytes) : 0;
-// Declared narrow inputs are judged on rounded copies.
-const double copies = problem.intended != Intended::Full ? plan.bytes - out : 0;
-const double needed = plan.bytes + out * static_cast<double>(outputs - 1) + checked + copies + maps + workingBytes;
+  const double checked =
+      file ? static_cast<double>(elementCount(file->shape) * traits(typeToLoad(*file)).bytes) : 0;
+  // Declared narrow inputs are judged on rounded copies.
+  const double copies = problem.intended != Intended::Full ? plan.bytes - out : 0;
+  const double needed =
+      plan.bytes + out * static_cast<double>(outputs - 1) + checked + copies + maps + workingBytes;
   if (needed <= available) return {};
 
   std::vector<std::string> parts{"A " + formatBytes(bytesOf(problem.a.shape)),
                                  "B " + formatBytes(bytesOf(problem.b.shape))};
   if (problem.readsAddend()) parts.push_back("C " + formatBytes(bytesOf(problem.addend->shape)));
   if (file) parts.push_back("the output to check " + formatBytes(checked));
-if (outputs > 0) parts.push_back("Out " + formatBytes(out) +
-                  (outputs > 1 ? fmt::format(" for each of {} back ends", outputs) : ""));
+  if (outputs > 0)
+    parts.push_back("Out " + formatBytes(out) +
+                    (outputs > 1 ? fmt::format(" for each of {} back ends", outputs) : ""));
   if (errorMaps) parts.push_back("the reference " + formatBytes(maps));
   return fail(ErrorCode::Limit, "This run needs {} of memory ({}), but {} is available.",
               formatBytes(needed), fmt::join(parts, ", "), formatBytes(available));
@@ -149,8 +162,7 @@ Result<Results> runJob(Job job, std::span<const Backend> backends) {
   Progress& progress = *job.progress;
 
   Results results;
-  Report& report = results.report = {
-                                     .shapeA = job.problem.a.shape,
+  Report& report = results.report = {.shapeA = job.problem.a.shape,
                                      .shapeB = job.problem.b.shape,
                                      .shapeAddend = job.problem.addend.value_or(Operand()).shape,
                                      .dtype = job.problem.dtype,
@@ -161,7 +173,8 @@ Result<Results> runJob(Job job, std::span<const Backend> backends) {
                                      .threads = options.threads};
   MATLENS_TRY(const auto chosen, inField("backend", chooseBackends(options, backends, report)));
   const std::optional<TensorFile>& toCheck = job.problem.checked;
-if ((!chosen.empty() || toCheck) && job.operands.a.data() == nullptr) { MATLENS_CHECK(checkMemory(job.problem, job.plan, std::ssize(chosen),
+  if ((!chosen.empty() || toCheck) && job.operands.a.data() == nullptr) {
+    MATLENS_CHECK(checkMemory(job.problem, job.plan, std::ssize(chosen),
                               options.verify && options.keepErrorMaps, availableMemory()));
     MATLENS_TRY(job.operands, loadOperands(job.problem, options.threads, progress));
   }
@@ -171,8 +184,9 @@ if ((!chosen.empty() || toCheck) && job.operands.a.data() == nullptr) { MATLENS_
     if (choice.required || ran.error().code != ErrorCode::Unavailable) return Failure(ran.error());
     report.skipped.push_back({choice.backend->name, choice.backend->title, ran.error().message});
   }
-  if (toCheck) MATLENS_CHECK(inField("check", addCheckedFile(*toCheck, job.plan.shape, progress, results)));
- if (report.runs.empty()) {
+  if (toCheck)
+    MATLENS_CHECK(inField("check", addCheckedFile(*toCheck, job.plan.shape, progress, results)));
+  if (report.runs.empty()) {
     return fail(ErrorCode::Unavailable, "No back end can run. {}",
                 report.skipped.empty() ? "Choose at least one." : report.skipped[0].reason);
   }
@@ -180,12 +194,12 @@ if ((!chosen.empty() || toCheck) && job.operands.a.data() == nullptr) { MATLENS_
   return results;
 }
 
-Result<Results> runProblem(const ProblemText& text, RunOptions options, Progress& progress, std::span<const Backend> backends) {
+Result<Results> runProblem(const ProblemText& text, const RunOptions& options, Progress& progress,
+                           std::span<const Backend> backends) {
   Job job{.options = options, .progress = &progress};
   MATLENS_TRY(job.problem, parseProblem(text));
   MATLENS_TRY(job.plan, infer(job.problem).plan);
   MATLENS_TRY(Results results, runJob(std::move(job), backends));
-  options.threads = results.report.threads;
   results.report.text = withAbsolutePaths(text);
   results.report.command = commandFor(results.report, options);
   return results;

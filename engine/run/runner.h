@@ -11,7 +11,6 @@ struct Results {
   std::vector<Candidate> outputs;  ///< One for each of Report::runs.
   /// With RunOptions::keepErrorMaps, if the run was verified.
   std::optional<ErrorMaps> maps;
-  
 };
 
 /// Refuses a run that would not fit in `available` bytes, naming the sizes.
@@ -24,7 +23,10 @@ Result<Results> runJob(Job job, std::span<const Backend> backends = builtInBacke
 
 /// The whole job: reads the problem, runs and times each back end, and verifies every output.
 /// An output to check comes last among the runs, as the back end "file", without timings.
-Result<Results> runProblem(const ProblemText& text, RunOptions options, Progress& progress,
+Result<Results> runProblem(const ProblemText& text, const RunOptions& options, Progress& progress,
                            std::span<const Backend> backends = builtInBackends());
+
+/// The options that repeat these runs.
+std::string toArguments(const std::vector<Run>& runs, const RunOptions& options);
 
 }  // namespace matlens

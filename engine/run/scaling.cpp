@@ -69,7 +69,8 @@ std::array<Backend, 2> batchedAndLooped() {
 /// The shapes of a problem as matrices, before any transpose, with one size that can be set.
 class Resizable {
  public:
-  Resizable(const Problem& problem, const Plan& plan, Varied varied) : problem_(problem), plan_(plan), varied_(varied) {
+  Resizable(const Problem& problem, const Plan& plan, Varied varied)
+      : problem_(problem), plan_(plan), varied_(varied) {
     Shape batch = plan.batch.empty() ? Shape{1} : plan.batch;
     const auto asMatrices = [&](const Operand& operand, const MatrixLayout& matrix) {
       Shape shape(operand.shape.begin(), operand.shape.end() - std::min<Index>(operand.rank(), 2));
@@ -105,14 +106,19 @@ class Resizable {
         if ((*shape)[batchAxis_] == present_) (*shape)[batchAxis_] = size;
       }
     }
-    const auto isTurned = [](const Operand& operand) { return operand.transpose && operand.rank() > 1; };
+    const auto isTurned = [](const Operand& operand) {
+      return operand.transpose && operand.rank() > 1;
+    };
     if (isTurned(problem_.a)) std::swap(a.back(), a.end()[-2]);
     if (isTurned(problem_.b)) std::swap(b.back(), b.end()[-2]);
-    return {.a = formatShape(a), .b = formatShape(b),
-            .heads = std::to_string(plan_.heads), .kvHeads = std::to_string(plan_.kvHeads),
+    return {.a = formatShape(a),
+            .b = formatShape(b),
+            .heads = std::to_string(plan_.heads),
+            .kvHeads = std::to_string(plan_.kvHeads),
             .split = plan_.heads > 1 ? std::string(splitNames[byRows ? 0 : 1]) : "",
             .dtype = std::string(traits(problem_.dtype).name),
-            .transposeA = isTurned(problem_.a), .transposeB = isTurned(problem_.b)};
+            .transposeA = isTurned(problem_.a),
+            .transposeB = isTurned(problem_.b)};
   }
 
  private:
@@ -150,14 +156,16 @@ Result<Scaling> measureScaling(const Problem& problem, Varied varied, RunOptions
   const Resizable resizable(problem, plan, varied);
   const bool threads = varied == Varied::Threads;
   Scaling scaling{varied, threads ? options.threads : resizable.present()};
-  std::set<Index> values = valuesAround(scaling.present, threads ? defaultThreads() : std::max<Index>(4 * scaling.present, 256));
+  std::set<Index> values = valuesAround(
+      scaling.present, threads ? defaultThreads() : std::max<Index>(4 * scaling.present, 256));
   if (threads) values.insert(defaultThreads());
   // The latest rate of each back end predicts its next call. Only one is known to start slow.
   std::map<std::string, double> flopPerSecond{{"naive", 1e9}};
   for (const Index value : values) {
     const ProblemText text = resizable.with(threads ? resizable.present() : value);
     if (threads) options.threads = static_cast<int>(value);
-    const Result<Plan> resized = parseProblem(text).and_then([](const Problem& p) { return infer(p).plan; });
+    const Result<Plan> resized =
+        parseProblem(text).and_then([](const Problem& p) { return infer(p).plan; });
     if (!resized || resized->bytes > mostBytes) break;
     options.optionalBackends = names;
     std::erase_if(options.optionalBackends, [&](const std::string& name) {
@@ -173,7 +181,8 @@ Result<Scaling> measureScaling(const Problem& problem, Varied varied, RunOptions
     if (!results) break;
     for (const Run& run : results->report.runs) {
       if (run.verdict && run.verdict->grade != Grade::Pass) {
-        return fail(ErrorCode::BadArgument, "{} did not pass at {}. {}", run.title, toArguments(text), run.verdict->message);
+        return fail(ErrorCode::BadArgument, "{} did not pass at {}. {}", run.title,
+                    toArguments(text), run.verdict->message);
       }
       const double gflops = run.timing.billionsPerSecond(resized->flop);
       flopPerSecond[run.backend] = 1e9 * gflops;
@@ -183,7 +192,9 @@ Result<Scaling> measureScaling(const Problem& problem, Varied varied, RunOptions
     }
   }
   if (!scaling.curves.empty()) return scaling;
-  return fail(ErrorCode::Limit, "A sweep needs a product that is not empty and takes under {} at its smallest.", formatBytes(mostBytes));
+  return fail(ErrorCode::Limit,
+              "A sweep needs a product that is not empty and takes under {} at its smallest.",
+              formatBytes(mostBytes));
 }
 
 }  // namespace matlens

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/problem/problem_text.h"
 #include "engine/backends/backend.h"
+#include "engine/problem/problem_text.h"
 
 namespace matlens {
 

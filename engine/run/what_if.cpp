@@ -35,14 +35,17 @@ std::vector<Way> waysFor(DType type) {
 }
 
 /// One curve for each way, with a point at each power of two and at the end.
-Result<std::vector<std::vector<ErrorAtDepth>>> simulate(const Problem& problem, std::span<const Way> ways, Progress& progress) {
+Result<std::vector<std::vector<ErrorAtDepth>>> simulate(const Problem& problem,
+                                                        std::span<const Way> ways,
+                                                        Progress& progress) {
   const FaultyProduct product(problem);
   const Index depth = std::min(product.geometry().depth, mostTerms);
   const Format stored = formatOf(problem.dtype);
   const size_t points = depth == 0 ? 0 : std::bit_width(static_cast<std::uint64_t>(depth - 1)) + 1;
   std::vector<long double> values(points);
   std::vector errors(ways.size(), values);
-  const std::vector<Index> elements = spreadOver(0, elementCount(product.geometry().shape), 48, 4 * depth);
+  const std::vector<Index> elements =
+      spreadOver(0, elementCount(product.geometry().shape), 48, 4 * depth);
   for (size_t i = 0; i < elements.size(); ++i) {
     MATLENS_CHECK(progress.check());
     progress.setFraction(static_cast<double>(i) / static_cast<double>(elements.size()));
@@ -53,19 +56,23 @@ Result<std::vector<std::vector<ErrorAtDepth>>> simulate(const Problem& problem, 
       // A NaN or an infinity among the data says nothing about precision.
       if (std::isfinite(sizeOf(a) + sizeOf(b))) {
         exact += std::complex<long double>(a) * std::complex<long double>(b);
-        for (size_t w = 0; w < ways.size(); ++w) sums[w] = ways[w].sums.apply(sums[w] + ways[w].inputs.apply(a) * ways[w].inputs.apply(b));
+        for (size_t w = 0; w < ways.size(); ++w)
+          sums[w] = ways[w].sums.apply(sums[w] + ways[w].inputs.apply(a) * ways[w].inputs.apply(b));
       }
       if (!std::has_single_bit(++done) && done != static_cast<std::uint64_t>(depth)) return;
       const size_t point = std::bit_width(done - 1);
       values[point] += std::norm(exact);
-      for (size_t w = 0; w < ways.size(); ++w) errors[w][point] += std::norm(std::complex<long double>(stored.apply(sums[w])) - exact);
+      for (size_t w = 0; w < ways.size(); ++w)
+        errors[w][point] += std::norm(std::complex<long double>(stored.apply(sums[w])) - exact);
     });
   }
   std::vector<std::vector<ErrorAtDepth>> curves(ways.size());
   for (size_t w = 0; w < ways.size() && !elements.empty(); ++w) {
     for (size_t point = 0; point < points; ++point) {
-      const auto relative = static_cast<double>(errors[w][point] == 0 ? 0 : std::sqrt(errors[w][point] / values[point]));
-      curves[w].push_back({std::min(Index{1} << point, depth), std::isnan(relative) ? HUGE_VAL : relative});
+      const auto relative = static_cast<double>(
+          errors[w][point] == 0 ? 0 : std::sqrt(errors[w][point] / values[point]));
+      curves[w].push_back(
+          {std::min(Index{1} << point, depth), std::isnan(relative) ? HUGE_VAL : relative});
     }
   }
   return curves;
@@ -79,11 +86,17 @@ Result<std::vector<WhatIf>> simulateWhatIfs(const Problem& problem, Progress& pr
   MATLENS_TRY(const auto own, simulate(problem, ways, progress));
   auto curves = own;
   if (!problem.a.file && !problem.b.file && Geometry(asNumpy(problem)).depth < curveDepth) {
-    const Problem longer{.a = {.shape = {32, 1, curveDepth}}, .b = {.shape = {32, curveDepth, 1}}, .dtype = problem.dtype, .fill = problem.fill, .seed = problem.seed};
+    const Problem longer{.a = {.shape = {32, 1, curveDepth}},
+                         .b = {.shape = {32, curveDepth, 1}},
+                         .dtype = problem.dtype,
+                         .fill = problem.fill,
+                         .seed = problem.seed};
     MATLENS_TRY(curves, simulate(longer, ways, progress));
   }
   std::vector<WhatIf> whatIfs;
-  for (size_t w = 0; w < ways.size(); ++w) whatIfs.push_back({ways[w].name, own[w].empty() ? ErrorAtDepth() : own[w].back(), std::move(curves[w])});
+  for (size_t w = 0; w < ways.size(); ++w)
+    whatIfs.push_back(
+        {ways[w].name, own[w].empty() ? ErrorAtDepth() : own[w].back(), std::move(curves[w])});
   return whatIfs;
 }
 

@@ -13,15 +13,15 @@ struct ErrorAtDepth {
 
 /// What one kind of arithmetic would do to a problem's sums, taken in order.
 struct WhatIf {
-  std::string name;    ///< "TF32 inputs"
-  ErrorAtDepth here;   ///< For the problem itself.
+  std::string name;   ///< "TF32 inputs"
+  ErrorAtDepth here;  ///< For the problem itself.
   std::vector<ErrorAtDepth> curve;
 };
 
 /// Simulates the problem's own arithmetic, first, and each lower precision, on up to 48 elements.
 /// The curves follow the first terms of the problem's own sums where an operand is a file, and else
-/// sums of up to 65,536 terms of the same fill. Nothing is allocated, so any size will do; of longer
-/// sums it takes the first 2²⁰ terms. The shapes must multiply.
+/// sums of up to 65,536 terms of the same fill. Nothing is allocated, so any size will do; of
+/// longer sums it takes the first 2²⁰ terms. The shapes must multiply.
 Result<std::vector<WhatIf>> simulateWhatIfs(const Problem& problem, Progress& progress);
 
 }  // namespace matlens

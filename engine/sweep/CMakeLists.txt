@@ -7,7 +7,6 @@ target_link_libraries(kernel-host PRIVATE nlohmann_json::nlohmann_json ${CMAKE_D
 add_dependencies(matlens_modules kernel-host)
 configure_file(${PROJECT_SOURCE_DIR}/resources/kernel_host.py ${folder}/kernel_host.py COPYONLY)
 
-enable_language(C)
 foreach(example gemm gemm_faulty batched batched_faulty)
   add_library(example_${example} MODULE ${PROJECT_SOURCE_DIR}/examples/kernels/${example}.c)
   set_target_properties(example_${example} PROPERTIES PREFIX "" OUTPUT_NAME ${example}

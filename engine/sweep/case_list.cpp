@@ -193,7 +193,8 @@ class Lister {
     add("gradients", gradients());
     add("long sums", longSums(), true);
     add("large", large());
-    add("large", {{46400, 1, 46400}, {1024, 1, 1024, {{2049}}, {{2049}}}});  // Past 2³¹ elements of Out.
+    add("large",
+        {{46400, 1, 46400}, {1024, 1, 1024, {{2049}}, {{2049}}}});  // Past 2³¹ elements of Out.
     return cases;
   }
 
@@ -301,7 +302,8 @@ std::vector<Case> listCases(const Scope& scope, Index count, std::uint64_t seed)
     const Case& sample = chosen[i * std::ssize(chosen) / kept];
     (sample.features().has(Feature::Large) ? last : cases).push_back(sample);
   }
-  for (Index tries = 0; std::ssize(cases) + std::ssize(last) < count && tries < 20 * count; ++tries) {
+  for (Index tries = 0; std::ssize(cases) + std::ssize(last) < count && tries < 20 * count;
+       ++tries) {
     lister.addRandom(cases);
   }
   cases.insert(cases.end(), last.begin(), last.end());

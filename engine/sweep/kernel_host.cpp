@@ -48,7 +48,7 @@ std::optional<Diagnosis> findingIn(const json& reply) {
   if (reply.contains("shape")) return Diagnosis{"shape", describeShape(reply)};
   if (reply.contains("type")) {
     return Diagnosis{"type", fmt::format("The kernel returned {} instead of {}.",
-                                               textOf(reply, "type"), textOf(reply, "wanted"))};
+                                         textOf(reply, "type"), textOf(reply, "wanted"))};
   }
   return std::nullopt;
 }

@@ -37,6 +37,45 @@ class KernelExecution : public Execution {
 
 }  // namespace
 
+Result<KernelGradients> examineGradients(const GradientInputs& inputs, const RunOptions& options,
+                                         KernelHost& host, Layout layout, Progress& progress) {
+  MATLENS_CHECK(host.start(progress));
+  const auto judgeBoth = [&](const std::vector<Tensor>& outputs) -> Result<std::array<Verdict, 2>> {
+    std::array<Verdict, 2> verdicts;
+    for (size_t i = 0; i < verdicts.size(); ++i) {
+      MATLENS_TRY(verdicts[i], verifyGradient(inputs, gradientRoles[i], {outputs[i], foreign},
+                                              options.threads, progress));
+    }
+    return verdicts;
+  };
+  Examination::Task task{.layout = layout,
+                         .dout = inputs.outGradient,
+                         .judge = [&](const std::vector<Tensor>& outputs) {
+                           return judgeBoth(outputs).map([](const auto& both) {
+                             return std::max(both[0].grade, both[1].grade);
+                           });
+                         }};
+  for (const Role role : gradientRoles) {
+    MATLENS_TRY(task.outputs.emplace_back(),
+                Tensor::allocate(inputs.problem.dtype, inputs.problem.operand(role).shape));
+  }
+  const Job job{.problem = inputs.problem,
+                .plan = inputs.plan,
+                .operands = inputs.operands,
+                .options = options,
+                .progress = &progress};
+  Examination examination(host, job, task);
+  MATLENS_CHECK(examination.time(1));
+  MATLENS_TRY(const Observations seen, examination.finish());
+  KernelGradients found{.printed = seen.printed};
+  if (seen.hasOutput) {
+    MATLENS_TRY(found.verdicts, judgeBoth(task.outputs));
+  }
+  Verdict& worse = *std::ranges::max_element(found.verdicts, {}, &Verdict::grade);
+  worse = seen.amend(worse);
+  return found;
+}
+
 Result<KernelResults> runWithKernel(const ProblemText& text, const RunOptions& options,
                                     const KernelChoice& kernel, Progress& progress,
                                     std::span<const Backend> backends) {

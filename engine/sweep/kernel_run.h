@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/gradient/gradient.h"
 #include "engine/run/runner.h"
 #include "engine/sweep/kernel_choice.h"
 
@@ -26,5 +27,14 @@ Result<KernelResults> runWithKernel(const ProblemText& text, const RunOptions& o
 Result<KernelResults> runWithKernel(const ProblemText& text, const RunOptions& options,
                                     KernelHost& host, Layout layout, Progress& progress,
                                     std::span<const Backend> backends = {});
+
+struct KernelGradients {
+  std::array<Verdict, 2> verdicts;
+  std::string printed;
+};
+
+/// Has the kernel compute both gradients, and judges them.
+Result<KernelGradients> examineGradients(const GradientInputs& inputs, const RunOptions& options,
+                                         KernelHost& host, Layout layout, Progress& progress);
 
 }  // namespace matlens

@@ -113,8 +113,29 @@ Result<void> Subject::runProduct(Outcome& outcome) {
   return {};
 }
 
-Result<void> Subject::runGradients(Outcome& /*outcome*/) {
-  return fail(ErrorCode::Unavailable, "Not built yet.");
+Result<void> Subject::runGradients(Outcome& outcome) {
+  MATLENS_TRY(const GradientInputs inputs,
+              loadGradientInputs(outcome.text, "", options_.threads, progress_));
+  const std::string problem = toArguments(outcome.text);
+  if (host_) {
+    const Layout layout = outcome.sample.layout;
+    MATLENS_TRY(const KernelGradients found,
+                examineGradients(inputs, options_, *host_, layout, progress_));
+    for (size_t i = 0; i < found.verdicts.size(); ++i)
+      record(std::string(gradientNames[i]), found.verdicts[i], outcome);
+    outcome.command = fmt::format("matlens-cli sweep {} --with gradients {}", problem,
+                                  host_->choice().with(layout).arguments());
+    if (outcome.failed()) outcome.printed = found.printed;
+    return {};
+  }
+  MATLENS_TRY(const auto results, matlens::runGradients(inputs, options_, progress_));
+  for (size_t i = 0; i < results.size(); ++i) {
+    for (const Run& run : results[i].report.runs)
+      record(fmt::format("{} on {}", gradientNames[i], run.backend), run.verdict.value(), outcome);
+  }
+  outcome.command =
+      fmt::format("matlens-cli grad {} {}", problem, toArguments(results[0].report.runs, options_));
+  return {};
 }
 
 Result<Outcome> Subject::run(const Case& sample) {

@@ -18,7 +18,8 @@ constexpr Index mostHangs = 3;
 constexpr Index mostCrashes = 40;
 constexpr size_t mostGroupsShrunk = 4;
 
-Result<std::vector<Case>> casesOf(const SweepRequest& request, const Scope& scope, SweepReport& report) {
+Result<std::vector<Case>> casesOf(const SweepRequest& request, const Scope& scope,
+                                  SweepReport& report) {
   const std::vector<Case> all =
       request.given ? std::vector{*request.given} : listCases(scope, request.cases, request.seed);
   if (all.empty() || !scope.admit(all[0])) {
@@ -40,7 +41,7 @@ Result<std::vector<Case>> casesOf(const SweepRequest& request, const Scope& scop
 Index weightOf(const FailureGroup& group) {
   const std::string id = group.smallest.id();
   const Index weight = id == "unexplained" || id == "isolated"                   ? 1
-                       : id == "unwritten" || id == "edge-tile" || id == "scale" ? 4
+                       : id == "unwritten" || id == "edge-tile" || id == "scale" ? 2
                                                                                  : 32;
   return weight * group.count;
 }
@@ -59,7 +60,9 @@ std::vector<FailureGroup> groupFailures(const std::vector<Outcome>& outcomes) {
   }
   std::vector<FailureGroup> groups;
   for (auto& [id, group] : byId) groups.push_back(std::move(group));
-  std::ranges::sort(groups, {}, [](const FailureGroup& group) { return std::pair(-weightOf(group), group.smallest.id()); });
+  std::ranges::sort(groups, {}, [](const FailureGroup& group) {
+    return std::pair(-weightOf(group), group.smallest.id());
+  });
   return groups;
 }
 

@@ -7,6 +7,7 @@ namespace matlens {
 
 /// Gives a verdict whose elements have been counted its grade, diagnoses and region. Of `levels`,
 /// only those of wrong elements need be set. Returns whether a fault explains the output exactly.
-bool diagnose(const Rule& rule, const Tensor& output, const ErrorLevel* levels, const Progress& progress, Verdict& verdict);
+bool diagnose(const Rule& rule, const Tensor& output, const ErrorLevel* levels,
+              const Progress& progress, Verdict& verdict);
 
 }  // namespace matlens

@@ -6,7 +6,8 @@
 namespace matlens {
 namespace {
 
-[[gnu::always_inline]] inline void addRow(double a, const double* __restrict b, Index columns, double* __restrict high, double* __restrict low,
+[[gnu::always_inline]] inline void addRow(double a, const double* __restrict b, Index columns,
+                                          double* __restrict high, double* __restrict low,
                                           double* __restrict magnitude, double* __restrict peak) {
   for (Index j = 0; j < columns; ++j) {
     const double term = a * b[j];
@@ -20,18 +21,22 @@ namespace {
   }
 }
 
-MATLENS_ALSO_FOR_WIDE_VECTORS void add(WideSums& sums, const double* a, const double* b, Index depth) {
+MATLENS_ALSO_FOR_WIDE_VECTORS void add(WideSums& sums, const double* a, const double* b,
+                                       Index depth) {
   const Index columns = sums.columns;
   for (Index i = 0; i < sums.rows; ++i) {
     const Index row = i * columns;
     for (Index k = 0; k < depth; ++k) {
-      addRow(a[i * depth + k], b + k * columns, columns, &sums.high[row], &sums.low[row], &sums.magnitude[row], &sums.peak[row]);
+      addRow(a[i * depth + k], b + k * columns, columns, &sums.high[row], &sums.low[row],
+             &sums.magnitude[row], &sums.peak[row]);
     }
   }
 }
 
 }  // namespace
 
-void addInDoubleDouble(WideSums& sums, const double* a, const double* b, Index depth) { add(sums, a, b, depth); }
+void addInDoubleDouble(WideSums& sums, const double* a, const double* b, Index depth) {
+  add(sums, a, b, depth);
+}
 
 }  // namespace matlens

@@ -11,7 +11,8 @@
 
 namespace matlens {
 
-/// WideSums::addProduct, keeping what each product and each sum loses. It always fills the magnitudes.
+/// WideSums::addProduct, keeping what each product and each sum loses. It always fills the
+/// magnitudes.
 void addInDoubleDouble(WideSums& sums, const double* a, const double* b, Index depth);
 
 }  // namespace matlens

@@ -15,6 +15,7 @@ struct IndexLimit {
   Diagnosis diagnosis;
   bool striking;  ///< Not a place where other faults begin by chance.
 };
-std::optional<IndexLimit> findIndexLimit(const Survey& survey, const Geometry& geometry, const Tensor& output);
+std::optional<IndexLimit> findIndexLimit(const Survey& survey, const Geometry& geometry,
+                                         const Tensor& output);
 
 }  // namespace matlens

@@ -67,7 +67,8 @@ double replay(const Reference& reference, Index element, Index part, const Progr
 
 }  // namespace
 
-double replayedAllowance(const Reference& reference, Index element, DType sums, const Progress& progress) {
+double replayedAllowance(const Reference& reference, Index element, DType sums,
+                         const Progress& progress) {
   const DType type = reference.problem().dtype;
   double allowance = 0;
   for (Index part = 0; part < traits(type).parts; ++part) {

@@ -10,7 +10,7 @@ struct Arithmetic {
   bool flushes = false;    ///< Subnormal inputs, products and sums count as zero.
   /// A file or foreign kernel: 16-bit operands get both traits, and `Problem::intended` applies.
   bool foreign = false;
- bool fromFile = false;  ///< It is `Problem::checked`, and may have come from printed digits.
+  bool fromFile = false;  ///< It is `Problem::checked`, and may have come from printed digits.
 };
 
 /// How an output may have been computed.
@@ -19,8 +19,9 @@ struct Premises {
   DType sums;
   Arithmetic arithmetic;
   bool integerData = false;  ///< Every value, alpha and beta included, is a whole number.
- PrintedRounding printedOutput;
- double printedInputs = 0;  ///< The most that the digits missing from printed operands can do to an element.
+  PrintedRounding printedOutput;
+  double printedInputs =
+      0;  ///< The most that the digits missing from printed operands can do to an element.
 };
 
 struct Assessment {
@@ -30,7 +31,8 @@ struct Assessment {
   bool overflow = false;  ///< Accepted because the sum overflows in some orders.
 };
 
-/// What rounding allows for one element, from that element's own data. docs/verifying.md derives it.
+/// What rounding allows for one element, from that element's own data. docs/verifying.md derives
+/// it.
 class Rule {
  public:
   Rule(Reference reference, const Premises& premises);
@@ -41,9 +43,11 @@ class Rule {
   /// Judges by the allowance that needs no second pass over the terms.
   Assessment assess(const Expected& expected, Value output) const;
   /// For an element that `assess` rejected: widens the allowance to the other orders of summation.
-  Assessment reconsider(Index element, const Expected& expected, Value output, const Progress& progress) const;
+  Assessment reconsider(Index element, const Expected& expected, Value output,
+                        const Progress& progress) const;
   /// Both in turn.
-  Assessment judge(Index element, const Expected& expected, Value output, const Progress& progress) const;
+  Assessment judge(Index element, const Expected& expected, Value output,
+                   const Progress& progress) const;
 
   double outputUlp(const Expected& expected) const { return output_.ulp(sizeOf(expected.value)); }
   /// The allowance for the sum and for storing it.
@@ -55,7 +59,8 @@ class Rule {
   bool isExact(const Expected& expected) const;
   bool isStoredFormOf(Value exact, Value output) const;
   Assessment assessNonFinite(const Expected& expected, Value output) const;
-  Assessment assessFlushed(Index element, Expected expected, Value output, const Progress& progress) const;
+  Assessment assessFlushed(Index element, Expected expected, Value output,
+                           const Progress& progress) const;
 
   Reference reference_;
   Premises premises_;

@@ -28,6 +28,7 @@ std::vector<Index> spreadOver(Index first, Index end, Index most, Index terms);
 Samples distinct(const Samples& samples);
 
 /// `worst` unless it is -1, then distinct finite elements from all over Out.
-Samples spreadSamples(const Rule& rule, const Tensor& output, Index worst, const Progress& progress);
+Samples spreadSamples(const Rule& rule, const Tensor& output, Index worst,
+                      const Progress& progress);
 
 }  // namespace matlens

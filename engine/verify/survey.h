@@ -24,7 +24,8 @@ struct Survey {
   Samples right;
 };
 
-Survey surveyErrors(const Rule& rule, const Tensor& output, const ErrorLevel* levels, Index worst, const Progress& progress);
+Survey surveyErrors(const Rule& rule, const Tensor& output, const ErrorLevel* levels, Index worst,
+                    const Progress& progress);
 
 /// "Out[2, 256:259, :]"
 std::string describeBox(const Box& box, const Shape& shape);

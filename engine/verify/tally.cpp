@@ -15,13 +15,17 @@ void merge(const Verdict& part, Verdict& whole) {
   whole.elements += part.elements;
   whole.beyond += part.beyond;
   whole.overflowed += part.overflowed;
-  for (const auto measure : {&Verdict::absolute, &Verdict::relative, &Verdict::ulps, &Verdict::share}) {
-    if ((part.*measure).element >= 0) (whole.*measure).include((part.*measure).value, (part.*measure).element);
+  for (const auto measure :
+       {&Verdict::absolute, &Verdict::relative, &Verdict::ulps, &Verdict::share}) {
+    if ((part.*measure).element >= 0)
+      (whole.*measure).include((part.*measure).value, (part.*measure).element);
   }
-  for (size_t level = 0; level < whole.histogram.size(); ++level) whole.histogram[level] += part.histogram[level];
+  for (size_t level = 0; level < whole.histogram.size(); ++level)
+    whole.histogram[level] += part.histogram[level];
 }
 
-void judgeRow(const Tally& tally, Index first, std::span<const Expected> row, const Progress& progress, Verdict& verdict) {
+void judgeRow(const Tally& tally, Index first, std::span<const Expected> row,
+              const Progress& progress, Verdict& verdict) {
   const Rule& rule = tally.rule;
   const bool complex = isComplex(tally.output.dtype());
   std::array<double, 2 * Reference::tileSize> parts;  // NOLINT(*-member-init): read fills it.
@@ -44,7 +48,8 @@ void judgeRow(const Tally& tally, Index first, std::span<const Expected> row, co
     verdict.absolute.include(assessment.error, element);
     // Multiplying first spares nearly every element two divisions.
     const auto includeRatio = [&](Extreme& extreme, double unit) {
-      if (unit > 0 && !(assessment.error < extreme.value * unit * 0.999)) extreme.include(assessment.error / unit, element);
+      if (unit > 0 && !(assessment.error < extreme.value * unit * 0.999))
+        extreme.include(assessment.error / unit, element);
     };
     includeRatio(verdict.ulps, rule.outputUlp(expected));
     includeRatio(verdict.relative, sizeOf(expected.value));
@@ -55,23 +60,30 @@ void judgeRow(const Tally& tally, Index first, std::span<const Expected> row, co
 }  // namespace
 
 Result<Tally> Tally::start(Rule rule, Tensor output, bool everyLevel) {
-  std::shared_ptr<std::byte> levels(static_cast<std::byte*>(std::calloc(output.size() + 1, 1)), std::free);
-  if (!levels) return fail(ErrorCode::Limit, "The system refused {} of memory.", formatBytes(static_cast<double>(output.size())));
+  std::shared_ptr<std::byte> levels(static_cast<std::byte*>(std::calloc(output.size() + 1, 1)),
+                                    std::free);
+  if (!levels)
+    return fail(ErrorCode::Limit, "The system refused {} of memory.",
+                formatBytes(static_cast<double>(output.size())));
   return Tally{std::move(rule), std::move(output), std::move(levels), everyLevel};
 }
 
-Result<void> countErrors(const Reference& reference, std::span<Tally* const> tallies, const Tensor* values, int threads, Progress& progress) {
+Result<void> countErrors(const Reference& reference, std::span<Tally* const> tallies,
+                         const Tensor* values, int threads, Progress& progress) {
   std::mutex mutex;
   const auto judgeTiles = [&](Index begin, Index end) {
     std::vector<Verdict> parts(tallies.size());
-    reference.computeTiles(begin, end, Reference::Detail::WithMagnitudes, progress, [&](Index first, std::span<const Expected> row) {
-      for (size_t i = 0; i < tallies.size(); ++i) judgeRow(*tallies[i], first, row, progress, parts[i]);
-      if (values != nullptr) storeValues(row, *values, first);
-    });
+    reference.computeTiles(begin, end, Reference::Detail::WithMagnitudes, progress,
+                           [&](Index first, std::span<const Expected> row) {
+                             for (size_t i = 0; i < tallies.size(); ++i)
+                               judgeRow(*tallies[i], first, row, progress, parts[i]);
+                             if (values != nullptr) storeValues(row, *values, first);
+                           });
     const std::scoped_lock lock(mutex);
     for (size_t i = 0; i < tallies.size(); ++i) merge(parts[i], tallies[i]->verdict);
   };
-  return forEachRange(reference.tileCount(), reference.tilesPerTask(), threads, progress, judgeTiles);
+  return forEachRange(reference.tileCount(), reference.tilesPerTask(), threads, progress,
+                      judgeTiles);
 }
 
 }  // namespace matlens

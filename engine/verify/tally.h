@@ -20,6 +20,7 @@ struct Tally {
 
 /// Counts and measures the errors of all the tallies in one pass over their common reference. If
 /// `values` is given, the reference is rounded into it.
-Result<void> countErrors(const Reference& reference, std::span<Tally* const> tallies, const Tensor* values, int threads, Progress& progress);
+Result<void> countErrors(const Reference& reference, std::span<Tally* const> tallies,
+                         const Tensor* values, int threads, Progress& progress);
 
 }  // namespace matlens

@@ -11,8 +11,9 @@ namespace {
 
 /// Adds `Terms` terms to each sum of one row, so that each sum is loaded and stored once for them.
 template <int Terms, bool WithMagnitudes>
-[[gnu::always_inline]] inline void addTerms(const double* __restrict a, const double* __restrict b, Index columns,
-                                            double* __restrict high, double* __restrict magnitude, double* __restrict peak) {
+[[gnu::always_inline]] inline void addTerms(const double* __restrict a, const double* __restrict b,
+                                            Index columns, double* __restrict high,
+                                            double* __restrict magnitude, double* __restrict peak) {
   for (Index j = 0; j < columns; ++j) {
     for (int k = 0; k < Terms; ++k) {
       high[j] += a[k] * b[k * columns + j];
@@ -25,19 +26,23 @@ template <int Terms, bool WithMagnitudes>
 }
 
 template <bool WithMagnitudes>
-[[gnu::always_inline]] inline void addBlock(WideSums& sums, const double* a, const double* b, Index depth) {
+[[gnu::always_inline]] inline void addBlock(WideSums& sums, const double* a, const double* b,
+                                            Index depth) {
   const Index columns = sums.columns;
   for (Index i = 0; i < sums.rows; ++i, a += depth) {
     double* high = &sums.high[i * columns];
     double* magnitude = &sums.magnitude[i * columns];
     double* peak = &sums.peak[i * columns];
     Index k = 0;
-    for (; k + 8 <= depth; k += 8) addTerms<8, WithMagnitudes>(a + k, b + k * columns, columns, high, magnitude, peak);
-    for (; k < depth; ++k) addTerms<1, WithMagnitudes>(a + k, b + k * columns, columns, high, magnitude, peak);
+    for (; k + 8 <= depth; k += 8)
+      addTerms<8, WithMagnitudes>(a + k, b + k * columns, columns, high, magnitude, peak);
+    for (; k < depth; ++k)
+      addTerms<1, WithMagnitudes>(a + k, b + k * columns, columns, high, magnitude, peak);
   }
 }
 
-MATLENS_ALSO_FOR_WIDE_VECTORS void add(WideSums& sums, const double* a, const double* b, Index depth) {
+MATLENS_ALSO_FOR_WIDE_VECTORS void add(WideSums& sums, const double* a, const double* b,
+                                       Index depth) {
   sums.withMagnitudes ? addBlock<true>(sums, a, b, depth) : addBlock<false>(sums, a, b, depth);
 }
 

@@ -1,4 +1,5 @@
-// Times each frame of the animation in presenter mode at 1920×1080, up to its arrival at the display.
+// Times each frame of the animation in presenter mode at 1920×1080, up to its arrival at the
+// display.
 
 #include <fmt/format.h>
 
@@ -48,8 +49,11 @@ void timeAnimation(const ProblemText& text) {
   QTimer::singleShot(1500, Qt::PreciseTimer, &loop, &QEventLoop::quit);
   const Stopwatch stopwatch;
   loop.exec();
-  fmt::print("{:62} {}×{}: median {:4.1f} ms, 95% {:4.1f} ms, slowest {:4.1f} ms; plays at {:.0f} frames/s\n", toArguments(text), f.find("stage").width(),
-             f.find("stage").height(), timing.median(), timing.quantile(0.95), timing.quantile(1), counter.paints / stopwatch.seconds());
+  fmt::print(
+      "{:62} {}×{}: median {:4.1f} ms, 95% {:4.1f} ms, slowest {:4.1f} ms; plays at {:.0f} "
+      "frames/s\n",
+      toArguments(text), f.find("stage").width(), f.find("stage").height(), timing.median(),
+      timing.quantile(0.95), timing.quantile(1), counter.paints / stopwatch.seconds());
 }
 
 }  // namespace
@@ -58,7 +62,9 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   const QApplication application(argc, argv);
   prepareApplication();
   for (const ProblemText& text : std::initializer_list<ProblemText>{
-           firstExample(), {.a = "2,1,6,6", .b = "3,6,6", .transposeB = true}, {.a = "4096,8192,12288", .b = "4096,8192,12288", .heads = "96", .transposeB = true}}) {
+           firstExample(),
+           {.a = "2,1,6,6", .b = "3,6,6", .transposeB = true},
+           {.a = "4096,8192,12288", .b = "4096,8192,12288", .heads = "96", .transposeB = true}}) {
     timeAnimation(text);
   }
 }

@@ -11,5 +11,9 @@ for i in range(int(sys.argv[1])):
     assert out.dtype == program["a"].dtype
     if "bfloat16" in str(out.dtype):
         is_paddle = "paddle" in program
-        out = out.float() if "torch" in program else (out if is_paddle else out.numpy()).astype("float32")
+        out = (
+            out.float()
+            if "torch" in program
+            else (out if is_paddle else out.numpy()).astype("float32")
+        )
     np.save(f"out{i}.npy", out.numpy() if hasattr(out, "numpy") else out)

@@ -21,7 +21,11 @@ TYPES = {"f32": "f4", "f64": "f8", "f16": "f2", "bf16": "f4", "c64": "c8", "c128
 # Each type, vectors, empty axes, paddle-v1's pairing, and every way to cut heads.
 FIXED = (
     ("f32", [(2, 1, 3, 8), (3, 4, 5), (20,)], "--heads=4 --kv-heads=2 --alpha=0.5 --beta=-2"),
-    ("c64", [(2, 8, 3), (2, 10, 2), (3, 1)], "--heads=4 --kv-heads=2 --adjoint-a --adjoint-b --alpha=1-2j --beta=2j"),
+    (
+        "c64",
+        [(2, 8, 3), (2, 10, 2), (3, 1)],
+        "--heads=4 --kv-heads=2 --adjoint-a --adjoint-b --alpha=1-2j --beta=2j",
+    ),
     ("bf16", [(3, 24), (5, 24), ()], "--heads=4 --transpose-b --alpha=0.25"),
     ("f16", [(4,), (2, 5, 4)], "--transpose-a --transpose-b"),
     ("c128", [(4,), (4,)], "--adjoint-a"),
@@ -51,7 +55,9 @@ class CodeTest(ProgramTest):
             groups, heads = pick((1, 1), (1, 1), (3, 3), (2, 6), (1, 2))
             split = pick("rows", "columns")
             batch = self.random.integers(1, 4, pick(0, 1, 2)).tolist()
-            options = [f"--heads={heads} --kv-heads={groups} --split={split} --alpha={pick(1, -0.5)}"]
+            options = [
+                f"--heads={heads} --kv-heads={groups} --split={split} --alpha={pick(1, -0.5)}"
+            ]
             cut = (groups * depth, columns) if split == "rows" else (depth, groups * columns)
             shapes = []
             for name, matrix in (("a", (rows, heads * depth)), ("b", cut)):
@@ -68,9 +74,16 @@ class CodeTest(ProgramTest):
         """Small whole numbers, so that every order of summation gives the same bits."""
         found = []
         for i, (dtype, shapes, options) in enumerate((*fixed, *self.seeded_problems(seeded))):
-            inputs = [np.asarray(np.round(self.normal(shape, TYPES[dtype]) * 2)) for shape in shapes]
+            inputs = [
+                np.asarray(np.round(self.normal(shape, TYPES[dtype]) * 2)) for shape in shapes
+            ]
             names = [self.save(f"{i}{name}.npy", x) for name, x in zip("abc", inputs, strict=False)]
-            arguments = [*names[:2], *(f"--addend={c}" for c in names[2:]), f"--dtype={dtype}", *options.split()]
+            arguments = [
+                *names[:2],
+                *(f"--addend={c}" for c in names[2:]),
+                f"--dtype={dtype}",
+                *options.split(),
+            ]
             self.cli("run", *arguments, "--repeat=1", "--out=out.npy")
             read = inputs[:2] if "--beta=0" in options else inputs
             found.append(Case(dtype, read, arguments, np.load(self.folder / "out.npy")))
@@ -107,7 +120,10 @@ class CodeTest(ProgramTest):
         for arguments, printed in (
             (("2,3,24", "24,4", "--heads=4", "--addend=16", "--dtype=c64"), "(2, 3, 16)"),
             ((name, "array([3, inf])"), "[nan inf]"),
-            (("B,T,H*D", "B,S,H*D", "--transpose-b", "--heads=2", "--dim=B=2,T=3,S=5,H=2,D=4"), "(2, 3, 10)"),
+            (
+                ("B,T,H*D", "B,S,H*D", "--transpose-b", "--heads=2", "--dim=B=2,T=3,S=5,H=2,D=4"),
+                "(2, 3, 10)",
+            ),
         ):
             done = self.start(sys.executable, "-c", self.code("numpy", *arguments))
             self.assertEqual(done.stdout.strip(), printed)
@@ -118,11 +134,23 @@ class CodeTest(ProgramTest):
         for i, case in enumerate(cases):
             code = self.code(target, *case.arguments)
             source += "".join(re.findall(r"#include.*\n", code)) + f"namespace case{i} {{\n"
-            code = re.sub(r"#include.*\n", "", code).replace("int main() {", 'extern "C" int main() {')
+            code = re.sub(r"#include.*\n", "", code).replace(
+                "int main() {", 'extern "C" int main() {'
+            )
             code = code.replace("void matmul", 'extern "C" void matmul').rstrip().removesuffix("}")
             source += re.sub(r"(main|matmul)\(", rf"\g<1>{i}(", code) + "return 0; } }\n"
         (self.folder / "all.cpp").write_text(source)
-        self.start(os.environ["CXX"], "-shared", "-fPIC", "-Wall", "-Werror", "all.cpp", *flags, "-o", "all.so")
+        self.start(
+            os.environ["CXX"],
+            "-shared",
+            "-fPIC",
+            "-Wall",
+            "-Werror",
+            "all.cpp",
+            *flags,
+            "-o",
+            "all.so",
+        )
         return ctypes.CDLL(str(self.folder / "all.so"))
 
     @unittest.skipIf(SANITIZED, "compiles slowly, and gains nothing from sanitizers")
@@ -137,16 +165,24 @@ class CodeTest(ProgramTest):
                 if case.dtype == "bf16":
                     tensors = [np.asarray(x.view("u4") >> 16, "u2") for x in tensors]
                 library[f"matmul{i}"](*(ctypes.c_void_p(x.ctypes.data) for x in tensors))
-                out = (tensors[-1].astype("u4") << 16).view("f4") if case.dtype == "bf16" else tensors[-1]
+                out = (
+                    (tensors[-1].astype("u4") << 16).view("f4")
+                    if case.dtype == "bf16"
+                    else tensors[-1]
+                )
                 np.testing.assert_array_equal(out, case.expected)
                 self.assertEqual(library[f"main{i}"](), 0)
 
-    @unittest.skipUnless(os.environ.get("MATLENS_CUDA_INCLUDE") and not SANITIZED, "needs the CUDA headers")
+    @unittest.skipUnless(
+        os.environ.get("MATLENS_CUDA_INCLUDE") and not SANITIZED, "needs the CUDA headers"
+    )
     def test_cublas(self) -> None:
         """test_cublas_listing.py judges the calls. This runs the program around them."""
         cases = self.cases(0)
         for case in cases:
-            self.assertIn(self.cli("calls", *case.arguments)["code"], self.code("cublas", *case.arguments))
+            self.assertIn(
+                self.cli("calls", *case.arguments)["code"], self.code("cublas", *case.arguments)
+            )
         stand_in = (BUILD / "lib" / "libcuda_stand_in.so", f"-Wl,-rpath,{BUILD / 'lib'}")
         self.build("cublas", cases, "-isystem", os.environ["MATLENS_CUDA_INCLUDE"], *stand_in)
         script = f"import ctypes; l = ctypes.CDLL('./all.so'); assert not any(l[f'main{{i}}']() for i in range({len(cases)}))"

@@ -8,7 +8,10 @@ from typing import Any
 
 from harness import CLI, ProgramTest
 
-RECORDS = [json.loads(line) for line in (Path(__file__).parents[1] / "data" / "errors.jsonl").read_text().splitlines()]
+RECORDS = [
+    json.loads(line)
+    for line in (Path(__file__).parents[1] / "data" / "errors.jsonl").read_text().splitlines()
+]
 LIBRARIES = {"torch": "PyTorch", "onnxruntime": "ONNX Runtime"}
 # These calls give messages that hold no size at all.
 SHAPELESS = ("tensordot", "types", "MatMul", "MatMul declared", "Gemm", "bmm", "mm", "dot")
@@ -27,7 +30,9 @@ class ExplainTest(ProgramTest):
     def test_reads_every_recorded_message(self) -> None:
         read = 0
         for record in RECORDS:
-            with self.subTest(record["message"][-400:], call=record["call"], shapes=record["shapes"]):
+            with self.subTest(
+                record["message"][-400:], call=record["call"], shapes=record["shapes"]
+            ):
                 library = LIBRARIES.get(record["library"], record["library"]).lower()
                 try:
                     answer = self.explain(record["message"])
@@ -39,7 +44,9 @@ class ExplainTest(ProgramTest):
                 read += 1
                 self.assertEqual(answer["library"].lower(), library)
                 self.assertNotEqual(answer["cause"], "")
-                for found, passed in zip((answer["a"], answer["b"]), record["shapes"], strict=False):
+                for found, passed in zip(
+                    (answer["a"], answer["b"]), record["shapes"], strict=False
+                ):
                     known = [size for size in found if isinstance(size, int)]
                     self.assertLessEqual(set(known), possible_sizes(passed))
                     notes = " ".join(answer["notes"])
@@ -61,7 +68,8 @@ class ExplainTest(ProgramTest):
             textwrap.fill(TRANSPOSED, 20).replace("\n", "\r\n"),
             TRANSPOSED.replace("mat2 sha", "mat2 sh\na"),
             TRANSPOSED.replace("(32", "(\x1b[1;36m32\x1b[0m").upper(),
-            "shapes (1,2) and (3,4) not aligned\nDuring handling of the above exception:\n" + TRANSPOSED,
+            "shapes (1,2) and (3,4) not aligned\nDuring handling of the above exception:\n"
+            + TRANSPOSED,
             "step 1: loss [0.5, 0.25]\n" * 100_000 + "[rank0]: " + TRANSPOSED,
             "MyKernelError: cannot multiply [32, 768] by [64, 768]",
         ):
@@ -71,17 +79,25 @@ class ExplainTest(ProgramTest):
 
     def test_arranges_an_einsum_as_a_product(self) -> None:
         answer = self.explain(
-            "ValueError: Dimensions must be equal for Einsum[equation=\"bqhd,bkhd->bhqk\"] with input shapes: [2,3,8,4], [2,6,8,5]."
+            'ValueError: Dimensions must be equal for Einsum[equation="bqhd,bkhd->bhqk"] with input shapes: [2,3,8,4], [2,6,8,5].'
         )
         self.assertEqual((answer["a"], answer["b"]), ([2, 8, 3, 4], [2, 8, 5, 6]))
 
     def test_gives_advice_on_the_call(self) -> None:
-        notes = {record["call"]: self.explain(record["message"])["notes"] for record in RECORDS if record["call"] in ("linear nt", "attention nt")}
+        notes = {
+            record["call"]: self.explain(record["message"])["notes"]
+            for record in RECORDS
+            if record["call"] in ("linear nt", "attention nt")
+        }
         self.assertIn("Make it nn.Linear(4, 6)", " ".join(notes["linear nt"]))
         self.assertIn("enable_gqa=True", " ".join(notes["attention nt"]))
 
     def test_does_not_invent_shapes(self) -> None:
-        for message in ("", "KeyError: 'x'", "cannot reshape array of size 6 into shape (4,2) at (1, 2)"):
+        for message in (
+            "",
+            "KeyError: 'x'",
+            "cannot reshape array of size 6 into shape (4,2) at (1, 2)",
+        ):
             answer = self.explain(message, code=2)
             self.assertIsNone(answer["a"])
             self.assertIn("No shapes", answer["error"]["message"])

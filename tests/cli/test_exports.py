@@ -53,10 +53,14 @@ class ExportTest(ProgramTest):
         return (self.folder / name).read_text()
 
     def test_tensors_hold_the_product(self) -> None:
-        self.export("2,3,4", "5,4", "--transpose-b", "--addend", "5", files="t.npz t.safetensors t.npy")
+        self.export(
+            "2,3,4", "5,4", "--transpose-b", "--addend", "5", files="t.npz t.safetensors t.npy"
+        )
         with np.load(self.folder / "t.npz") as archive:
             tensors = dict(archive)
-        np.testing.assert_allclose(tensors["out"], tensors["a"] @ tensors["b"].T + tensors["c"], atol=1e-5)
+        np.testing.assert_allclose(
+            tensors["out"], tensors["a"] @ tensors["b"].T + tensors["c"], atol=1e-5
+        )
         np.testing.assert_array_equal(np.load(self.folder / "t.npy"), tensors["out"])
         data = (self.folder / "t.safetensors").read_bytes()
         start = 8 + struct.unpack("<Q", data[:8])[0]
@@ -74,12 +78,20 @@ class ExportTest(ProgramTest):
         images = [str(attributes["src"]) for tag, attributes in page.tags if tag == "img"]
         self.assertEqual(len(images), 3)
         for source in images:
-            self.assertEqual(base64.b64decode(source.removeprefix("data:image/png;base64,"))[1:4], b"PNG")
+            self.assertEqual(
+                base64.b64decode(source.removeprefix("data:image/png;base64,"))[1:4], b"PNG"
+            )
 
         self.assertIn(r"=&lt;b\>x&amp;amp;\*y\*\|[z]\(u)\`\$(id)\`", self.read("r.md"))
         self.assertIn("(r.md-shapes.png)", self.read("r.md"))
         self.assertTrue((self.folder / "r.md-shapes.png").exists())
-        self.assertNotIn("b", {node.tag.rpartition("}")[2] for node in ElementTree.fromstring(self.read("r.svg")).iter()})
+        self.assertNotIn(
+            "b",
+            {
+                node.tag.rpartition("}")[2]
+                for node in ElementTree.fromstring(self.read("r.svg")).iter()
+            },
+        )
 
         (row,) = csv.DictReader(self.read("r.csv").splitlines())
         self.assertEqual(row["verdict"], "pass")
@@ -88,7 +100,12 @@ class ExportTest(ProgramTest):
 
     def test_report_names_the_fault_of_a_checked_output(self) -> None:
         a, b = self.normal((4, 4), "f4"), self.normal((4, 4), "f4")
-        files = self.save("a.npy", a), self.save("b.npy", b), "--check", self.save("out.npy", a @ b.T)
+        files = (
+            self.save("a.npy", a),
+            self.save("b.npy", b),
+            "--check",
+            self.save("out.npy", a @ b.T),
+        )
         self.export(*files, files="r.md r.csv", code=1)
         self.assertIn("Diagnosis (transpose)", self.read("r.md"))
         rows = {row["backend"]: row for row in csv.DictReader(self.read("r.csv").splitlines())}
@@ -116,10 +133,28 @@ class ExportTest(ProgramTest):
                     resource.setrlimit(resource.RLIMIT_FSIZE, (40, 40))
 
                 (self.folder / name).write_text("old")
-                self.start(WINDOW, "3,4", "4,5", "--backend", "naive", "--repeat", 1, "--export", name, code=code, preexec_fn=limit)
+                self.start(
+                    WINDOW,
+                    "3,4",
+                    "4,5",
+                    "--backend",
+                    "naive",
+                    "--repeat",
+                    1,
+                    "--export",
+                    name,
+                    code=code,
+                    preexec_fn=limit,
+                )
                 self.assertEqual(self.read(name), "old")
 
     def test_unknown_names_list_the_choices(self) -> None:
-        for option, choice in (("--view", "timing"), ("--lesson", "broadcasting"), ("--export", ".safetensors")):
-            self.assertIn(choice, self.start(WINDOW, option, "x", "--screenshot", "a.png", code=2).stderr)
+        for option, choice in (
+            ("--view", "timing"),
+            ("--lesson", "broadcasting"),
+            ("--export", ".safetensors"),
+        ):
+            self.assertIn(
+                choice, self.start(WINDOW, option, "x", "--screenshot", "a.png", code=2).stderr
+            )
         self.start(WINDOW, "--view", "ERRORS", "--backend", "naive", "--screenshot", "a.png")

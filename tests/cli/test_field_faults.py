@@ -86,11 +86,13 @@ class FieldFaultsTest(ProgramTest):
         self.assertEqual(self.judge(a, b, wrong), ("imprecise", "narrow-accumulator"))
 
     def test_a_row_alone_and_in_a_batch(self):
-        a, b = (stored(x, "bf16") for x in self.pair((8, 4096), (4096, 2048)))
+        a, b = (stored(x, "bf16") for x in self.pair((1, 4096), (4096, 8192)))
         alone = stored(np.ascontiguousarray(a[0] * b.T).sum(axis=1)[None], "bf16")
-        batched = stored(a @ b, "bf16")[:1]
+        # In order, since what a BLAS does with a batch depends on the processor.
+        batched = stored(np.cumsum(a[0][:, None] * b, axis=0)[-1:], "bf16")
         self.assertFalse(np.array_equal(alone, batched))
-        self.save("a.npy", a[:1]), self.save("b.npy", b)
+        self.save("a.npy", a)
+        self.save("b.npy", b)
         for out in (alone, batched):
             self.cli("check", "a.npy", "b.npy", self.save("out.npy", out), "--dtype", "bf16")
 

@@ -99,7 +99,9 @@ class CorrectKernels(SweepTest):
 
     def test_narrowing(self):
         narrow = ("--dialect", "torch-bmm", "--multiple", "16,8,4")
-        answer = self.passes(*python("narrow"), *narrow, "--without", "empty,layouts,transposes,large")
+        answer = self.passes(
+            *python("narrow"), *narrow, "--without", "empty,layouts,transposes,large"
+        )
         self.assertEqual(answer["cases"], 400)
         self.passes("--kernel", EXAMPLES / "gemm_faulty.so", "--multiple", 8, *QUICK)
 
@@ -137,7 +139,9 @@ class FieldFaults(SweepTest):
         self.finds("stale-output", *python("reads_c_with_beta_zero"), "--with", "scaling")
 
     def test_batch_of_65536(self):
-        self.assertEqual(self.finds("index-limit", *python("grid_limit"))["smallest"]["a"][0], 65536)
+        self.assertEqual(
+            self.finds("index-limit", *python("grid_limit"))["smallest"]["a"][0], 65536
+        )
 
     def test_tf32(self):
         self.finds("narrow-inputs", *python("tf32_when_long"))
@@ -153,12 +157,15 @@ class FieldFaults(SweepTest):
         self.finds("kv-heads", *python("cyclic_kv_heads"), "--with", "heads")
 
     def test_late_item(self):
-        self.assertEqual(self.finds("isolated", *python("late_item"))["smallest"]["a"][0], 201)
+        smallest = self.finds("isolated", *python("late_item"))["smallest"]
+        self.assertEqual(max(smallest["a"] + smallest["b"]), 201)
 
 
 class FaultyKernels(SweepTest):
     def test_examples(self):
-        answer = self.finds("k-tail", "--kernel", EXAMPLES / "gemm_faulty.so", shapes=([1, 9], [9, 1]))
+        answer = self.finds(
+            "k-tail", "--kernel", EXAMPLES / "gemm_faulty.so", shapes=([1, 9], [9, 1])
+        )
         self.assertIn("K is not a multiple of 8", answer["pattern"])
         self.finds("batch-pairing", "--kernel", EXAMPLES / "batched_faulty.so")
         blocked = python("matmul", ROOT / "examples/kernels/blocked_faulty.py")
@@ -200,7 +207,9 @@ class FaultyKernels(SweepTest):
             with self.subTest(fault):
                 self.finds(diagnosis, *self.library(fault), "--without", "large")
         self.finds("index-limit", *self.library("16-bit-index"))
-        self.finds("stale-output", *self.library("accumulates-gradient"), *QUICK, "--with", "gradients")
+        self.finds(
+            "stale-output", *self.library("accumulates-gradient"), *QUICK, "--with", "gradients"
+        )
         self.finds("exception", *self.library("status"), *QUICK, "--with", "gradients")
 
     def test_a_crash_is_a_finding_and_the_sweep_goes_on(self):

@@ -64,7 +64,8 @@ class BackendsTest : public QObject {
   static void forEachRoute(Job job, const std::function<void(const RunNotes&)>& visit) {
     job.options.instructions = level();
     for (size_t rank = 0; rank == 0 || name() == "cpu"; ++rank) {
-      auto execution = name() == "cpu" ? cpu::prepare(job, kernelsOf(level()), rank) : backendNamed(name()).prepare(job);
+      auto execution = name() == "cpu" ? cpu::prepare(job, kernelsOf(level()), rank)
+                                       : backendNamed(name()).prepare(job);
       if (!execution && rank > 0) return;
       std::memset(job.out.data(), 0xff, job.out.bytes());
       const auto ready = must(std::move(execution));
@@ -92,9 +93,9 @@ class BackendsTest : public QObject {
     QTest::addColumn<QString>("variant");
     QStringList names{"naive", "cpu wide"};
     for (const std::string& each : instructionLevels()) {
- names << "cpu " + QString::fromStdString(each);
- if (each == moduleLevel(each)) names << "eigen " + QString::fromStdString(each);
-}
+      names << "cpu " + QString::fromStdString(each);
+      if (each == moduleLevel(each)) names << "eigen " + QString::fromStdString(each);
+    }
     for (const QString& each : names) QTest::newRow(qPrintable(each)) << each;
   }
 
@@ -125,7 +126,11 @@ class BackendsTest : public QObject {
                {.a = "301,3,3", .b = "301,3,3"},
                {.a = "5,1,13,60", .b = "7,60,9", .addend = "7,1,9"},
                {.a = "1,1,800", .b = "1,100,180", .heads = "8", .kvHeads = "2"},
-               {.a = "1,1,360", .b = "1,300,90", .heads = "8", .kvHeads = "2", .transposeB = true}}) {
+               {.a = "1,1,360",
+                .b = "1,300,90",
+                .heads = "8",
+                .kvHeads = "2",
+                .transposeB = true}}) {
         text.dtype = type;
         const std::string fault = faultIn(text);
         QVERIFY2(fault.empty(), (toArguments(text) + ": " + fault).c_str());
@@ -148,8 +153,10 @@ class BackendsTest : public QObject {
   void keepsNanAndInfinityInTheirRowAndColumn() {
     for (const DType type : allDTypes) {
       for (const auto& [k, n] : {std::pair<Index, Index>{21, 19}, {7, 3}, {3, 3}}) {
-        const Job job = makeJob({.a = fmt::format("2,3,{}", k), .b = fmt::format("2,{},{}", k, n),
-                                 .dtype = std::string(traits(type).name), .fill = "ones"});
+        const Job job = makeJob({.a = fmt::format("2,3,{}", k),
+                                 .b = fmt::format("2,{},{}", k, n),
+                                 .dtype = std::string(traits(type).name),
+                                 .fill = "ones"});
         job.operands.a.set(k + 1, HUGE_VAL);
         job.operands.b.set(2 * n - 1, std::nan(""));
         QCOMPARE(faultOf(job), "");
@@ -163,7 +170,8 @@ class BackendsTest : public QObject {
   /// A product with 1 widens each value and rounds it back; one with 1.375 has to round.
   void convertsEverySixteenBitValue() {
     for (const DType type : {DType::F16, DType::BF16}) {
-      const Job job = makeJob({.a = "1,1", .b = "1,65536", .dtype = std::string(traits(type).name)});
+      const Job job =
+          makeJob({.a = "1,1", .b = "1,65536", .dtype = std::string(traits(type).name)});
       auto* bits = reinterpret_cast<std::uint16_t*>(job.operands.b.data());
       std::iota(bits, bits + 65536, 0);
       for (const double factor : {1.0, 1.375}) {
@@ -182,7 +190,8 @@ class BackendsTest : public QObject {
   }
 
   void keepsSubnormalsUnlessItSaysOtherwise() {
-    for (const auto& [type, tiny] : {std::pair{"bf16", 0x1p-130}, {"f16", 0x1p-24}, {"f32", 0x1p-140}}) {
+    for (const auto& [type, tiny] :
+         {std::pair{"bf16", 0x1p-130}, {"f16", 0x1p-24}, {"f32", 0x1p-140}}) {
       const Job job = makeJob({.a = "5,4", .b = "4,7", .dtype = type, .fill = "ones"});
       fillWith(job.operands.a, [value = tiny](Index) { return value; });
       forEachRoute(job, [&, value = tiny](const RunNotes& notes) {
@@ -216,7 +225,8 @@ class BackendsTest : public QObject {
       Job job = makeJob(text);
       for (const int threads : {1, 2, 5}) {
         job.options.threads = threads;
-        forEachRoute(job, [&](const RunNotes&) { outputs[threads / 2].push_back(bitsOf(job.out)); });
+        forEachRoute(job,
+                     [&](const RunNotes&) { outputs[threads / 2].push_back(bitsOf(job.out)); });
       }
       QVERIFY2(std::ranges::count(outputs, outputs[0]) == 3, toArguments(text).c_str());
     }
@@ -230,7 +240,11 @@ class BackendsTest : public QObject {
                {.a = "1,4000000", .b = "4000000,3000"},
                {.a = "9000000,3", .b = "3,9000000"},
                {.a = "900,1,700,5,3", .b = "1,800,700,3,4"},
-               {.a = "64,8,1048576", .b = "64,90000,262144", .heads = "4096", .kvHeads = "1024", .transposeB = true}}) {
+               {.a = "64,8,1048576",
+                .b = "64,90000,262144",
+                .heads = "4096",
+                .kvHeads = "1024",
+                .transposeB = true}}) {
         const Product product = must(infer(must(parseProblem(text))).plan).product;
         const cpu::Request request{product, type, true, kernelsOf(level()).geometry, 64};
         for (size_t rank = 0; const auto schedule = cpu::makeSchedule(request, rank); ++rank)
@@ -242,8 +256,10 @@ class BackendsTest : public QObject {
   void startsThreadsOnlyForEnoughWork() {
     if (name() != "cpu") QSKIP("Only this back end plans its threads.");
     const auto threadsFor = [](const char* shape) {
-      const Product product = must(infer(must(parseProblem({.a = shape, .b = shape}))).plan).product;
-      return cpu::makeSchedule({product, DType::F32, false, kernelsOf(level()).geometry, 16})->threads;
+      const Product product =
+          must(infer(must(parseProblem({.a = shape, .b = shape}))).plan).product;
+      return cpu::makeSchedule({product, DType::F32, false, kernelsOf(level()).geometry, 16})
+          ->threads;
     };
     QCOMPARE(threadsFor("8,8,8"), 1);
     QCOMPARE(threadsFor("512,512"), 16);
@@ -268,7 +284,8 @@ class BackendsTest : public QObject {
     static const cpu::Module& sound = *kernelsOf("wide").module;
     QVERIFY(cpu::provesAmx(sound));
     cpu::Module broken = sound;
-    broken.tile = [](const cpu::TileKind& kind, Index rows, Index columns, Index terms) -> cpu::Kernel {
+    broken.tile = [](const cpu::TileKind& kind, Index rows, Index columns,
+                     Index terms) -> cpu::Kernel {
       if (kind.route == cpu::Route::Amx) return [](const cpu::Step&) {};
       return sound.tile(kind, rows, columns, terms);
     };

@@ -24,29 +24,46 @@ class DialectTest : public QObject {
   }
 
   /// The answers of real frameworks that Matlens does not follow. docs/frameworks.md lists them.
-  static std::string knownDeparture(const Json& entry, const Problem& problem, const Result<Plan>& plan, const std::string& file) {
+  static std::string knownDeparture(const Json& entry, const Problem& problem,
+                                    const Result<Plan>& plan, const std::string& file) {
     const bool empty = elementCount(problem.a.shape) * elementCount(problem.b.shape) == 0;
     if (entry["shape"].is_null()) {
       if (plan && rulesOf(problem.dialect).notOnCpu.has(problem.dtype)) return "no CPU kernel";
-      return plan && empty && problem.dialect == Dialect::Paddle && file == "paddle-2.6.2" ? "old Paddle refuses empty operands" : "";
+      return plan && empty && problem.dialect == Dialect::Paddle && file == "paddle-2.6.2"
+                 ? "old Paddle refuses empty operands"
+                 : "";
     }
-    if (plan) return problem.dtype == DType::BF16 && entry["type"] == "float32" && problem.dialect == Dialect::Numpy ? "NumPy widens bfloat16" : "";
-    if (problem.dialect == Dialect::One && plan.error().message.starts_with("The summed axes differ")) return "ONE does not compare the summed axes";
-    if (problem.dialect == Dialect::PaddleV1 && plan.error().message.ends_with("equal slices.")) return "Paddle leaves columns unwritten";
-    const bool isPaddle = problem.dialect == Dialect::Paddle || problem.dialect == Dialect::PaddleV1;
-    return isPaddle && problem.a.rank() == 3 && problem.a.shape[0] == 0 ? "Paddle does not check an empty batch" : "";
+    if (plan)
+      return problem.dtype == DType::BF16 && entry["type"] == "float32" &&
+                     problem.dialect == Dialect::Numpy
+                 ? "NumPy widens bfloat16"
+                 : "";
+    if (problem.dialect == Dialect::One &&
+        plan.error().message.starts_with("The summed axes differ"))
+      return "ONE does not compare the summed axes";
+    if (problem.dialect == Dialect::PaddleV1 && plan.error().message.ends_with("equal slices."))
+      return "Paddle leaves columns unwritten";
+    const bool isPaddle =
+        problem.dialect == Dialect::Paddle || problem.dialect == Dialect::PaddleV1;
+    return isPaddle && problem.a.rank() == 3 && problem.a.shape[0] == 0
+               ? "Paddle does not check an empty batch"
+               : "";
   }
 
   /// What differs between a recorded answer and Matlens's, on the tuned back end.
-  static std::string differences(const Json& entry, const ProblemText& text, const Result<Plan>& plan) {
+  static std::string differences(const Json& entry, const ProblemText& text,
+                                 const Result<Plan>& plan) {
     if ((plan ? Json(plan->shape) : Json()) != entry["shape"]) return "the shape";
     if (!plan) return "";
     const Job job = makeJob(text);
     if (traits(job.problem.dtype).longName != entry["type"].get<std::string>()) return "the type";
-    if (entry.contains("declared") && Json(declaredByPaddle(job.problem, *plan).later) != entry["declared"]) return "the declared shape";
+    if (entry.contains("declared") &&
+        Json(declaredByPaddle(job.problem, *plan).later) != entry["declared"])
+      return "the declared shape";
     execute(backendNamed("cpu"), job);
     double checksum = 0;
-    for (Index i = 0; i < job.out.size(); ++i) checksum += static_cast<double>(i + 1) * job.out.at(i).real();
+    for (Index i = 0; i < job.out.size(); ++i)
+      checksum += static_cast<double>(i + 1) * job.out.at(i).real();
     if (checksum != entry["checksum"].get<double>()) return "the values";
     return judge(job).grade == Grade::Pass ? "" : "the verdict";
   }
@@ -73,7 +90,8 @@ class DialectTest : public QObject {
   void agreesWithTheRecordedFrameworks() {
     std::set<Dialect> confirmed;
     std::map<std::string, int> departures;
-    for (const auto& file : std::filesystem::directory_iterator(MATLENS_TEST_DATA "/../frameworks/recordings")) {
+    for (const auto& file :
+         std::filesystem::directory_iterator(MATLENS_TEST_DATA "/../frameworks/recordings")) {
       const std::string name = file.path().stem().string();
       std::ifstream lines(file.path());
       for (std::string line; std::getline(lines, line);) {
@@ -81,8 +99,10 @@ class DialectTest : public QObject {
         const ProblemText text = textOf(entry, entry["dialect"]);
         const Problem problem = must(parseProblem(text));
         const Result<Plan> plan = infer(problem).plan;
-        VERIFY_CONTAINS(std::string(rulesOf(problem.dialect).confirmedBy), name.substr(name.find('-') + 1));
-        if (const std::string departure = knownDeparture(entry, problem, plan, name); !departure.empty()) {
+        VERIFY_CONTAINS(std::string(rulesOf(problem.dialect).confirmedBy),
+                        name.substr(name.find('-') + 1));
+        if (const std::string departure = knownDeparture(entry, problem, plan, name);
+            !departure.empty()) {
           ++departures[departure];
           continue;
         }
@@ -115,11 +135,15 @@ class DialectTest : public QObject {
   void explainsEachFramework() {
     const ProblemText text{.a = "3,1,5,2", .b = "4,5,2", .transposeB = true};
     VERIFY_CONTAINS(answerOf(text, Dialect::Paddle).reason, "declares [3, 1, 5, 5]");
-    VERIFY_CONTAINS(answerOf(text, Dialect::Paddle).details.at(1).text, "B: height 2, width 5, stride 10, batch size 4, transpose true");
-    VERIFY_CONTAINS(answerOf(text, Dialect::Tflite).details.at(0).text, "[1, 3, 1, 5, 2] and B [1, 1, 4, 5, 2]. Three loops of 1, 3 and 4");
+    VERIFY_CONTAINS(answerOf(text, Dialect::Paddle).details.at(1).text,
+                    "B: height 2, width 5, stride 10, batch size 4, transpose true");
+    VERIFY_CONTAINS(answerOf(text, Dialect::Tflite).details.at(0).text,
+                    "[1, 3, 1, 5, 2] and B [1, 1, 4, 5, 2]. Three loops of 1, 3 and 4");
     VERIFY_CONTAINS(answerOf(text, Dialect::TorchBmm).reason, "A has rank 4");
     QVERIFY(answerOf(text, Dialect::Onnx).agrees && !answerOf(text, Dialect::PaddleV1).agrees);
-    QVERIFY(!answerOf({.a = "3", .b = "3", .transposeA = true, .transposeB = true}, Dialect::PaddleV1).agrees);
+    QVERIFY(
+        !answerOf({.a = "3", .b = "3", .transposeA = true, .transposeB = true}, Dialect::PaddleV1)
+             .agrees);
     QVERIFY(answerOf({.a = "2,3,4,5", .b = "2,3,5,6"}, Dialect::PaddleV1).agrees);
     QCOMPARE(answerOf({.a = "P,4,5", .b = "Q,5,6"}, Dialect::TorchBmm).reason, "Only if P = Q.");
   }

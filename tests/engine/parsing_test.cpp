@@ -35,7 +35,8 @@ class ParsingTest : public QObject {
                              "batch: 8, 2*64",
                              "B,H*D",
                              "B, ctx",
-                             "B x ctx", "Bx128",
+                             "B x ctx",
+                             "Bx128",
                              "8,\u00a0128",
                              "8\uff0c128",
                              "8, 1_28",
@@ -115,14 +116,20 @@ class ParsingTest : public QObject {
   }
 
   void readsUnknownSizes() {
-    const Problem problem = must(parseOpenProblem({.a = "(None, T, 2*H*D)", .b = "batch=?, -1, n=4", .dimensions = "H=3"}));
-    QCOMPARE(formatSizes(problem.a.sizes()) + formatSizes(problem.b.sizes()), "[?, T, 6*D][batch, ?2, 4]");
+    const Problem problem = must(
+        parseOpenProblem({.a = "(None, T, 2*H*D)", .b = "batch=?, -1, n=4", .dimensions = "H=3"}));
+    QCOMPARE(formatSizes(problem.a.sizes()) + formatSizes(problem.b.sizes()),
+             "[?, T, 6*D][batch, ?2, 4]");
     QCOMPARE(std::ssize(problem.names), 7);
-    QCOMPARE(formatSizes(must(parseOpenProblem({.a = "BxTx64", .b = "max_len"})).a.sizes()), "[B, T, 64]");
+    QCOMPARE(formatSizes(must(parseOpenProblem({.a = "BxTx64", .b = "max_len"})).a.sizes()),
+             "[B, T, 64]");
     QCOMPARE(must(parseProblem({.a = "n, 3", .b = "3, n=5"})).a.shape, Shape({5, 3}));
-    QCOMPARE(must(parseProblem({.a = "3, E", .b = "E", .heads = "H", .dimensions = "H=4, E=H*8"})).heads, 4);
+    QCOMPARE(
+        must(parseProblem({.a = "3, E", .b = "E", .heads = "H", .dimensions = "H=4, E=H*8"})).heads,
+        4);
     VERIFY_CONTAINS(refusal(parseProblem({.a = "B, T", .b = "T"})).message, "B, T have no size");
-    VERIFY_CONTAINS(refusal(parseProblem({.a = "n=3", .b = "3", .dimensions = "n=4"})).message, "labels it as 3");
+    VERIFY_CONTAINS(refusal(parseProblem({.a = "n=3", .b = "3", .dimensions = "n=4"})).message,
+                    "labels it as 3");
     VERIFY_CONTAINS(refusal(parseOpenProblem({.a = "n=2*n", .b = "n"})).message, "not by itself");
   }
 

@@ -13,14 +13,18 @@ using namespace matlens::test;
 class PlanTest : public QObject {
   Q_OBJECT
 
-  static Inference inferText(const ProblemText& text) { return infer(must(parseOpenProblem(text))); }
+  static Inference inferText(const ProblemText& text) {
+    return infer(must(parseOpenProblem(text)));
+  }
   static Plan planOf(const ProblemText& text) { return must(inferText(text).plan); }
   static Shape sizesOf(const Product& product) {
     return {totalSize(product.batch), totalSize(product.rows), totalSize(product.sums),
             totalSize(product.columns)};
   }
 
- static std::vector<Fix> fixesFor(const ProblemText& text) { return suggestFixes(text, must(parseOpenProblem(text))); }
+  static std::vector<Fix> fixesFor(const ProblemText& text) {
+    return suggestFixes(text, must(parseOpenProblem(text)));
+  }
   static std::string suspectsIn(const ProblemText& text) {
     std::string found;
     for (const Suspect& suspect : findSuspects(text, must(parseOpenProblem(text)), inferText(text)))
@@ -116,8 +120,12 @@ class PlanTest : public QObject {
       const char* conditions;
     };
     for (const auto& [text, shape, conditions] : std::initializer_list<Case>{
-             {{.a = "B,T,H*D", .b = "B,S,D*H", .heads = "H", .transposeB = true}, "[B, T, H*S]", ""},
-             {{.a = "B,T,H*S", .b = "B,S,G*D", .heads = "H", .kvHeads = "G"}, "[B, T, H*D]", "H is a multiple of G"},
+             {{.a = "B,T,H*D", .b = "B,S,D*H", .heads = "H", .transposeB = true},
+              "[B, T, H*S]",
+              ""},
+             {{.a = "B,T,H*S", .b = "B,S,G*D", .heads = "H", .kvHeads = "G"},
+              "[B, T, H*D]",
+              "H is a multiple of G"},
              {{.a = "T,4*D", .b = "D,N", .heads = "4"}, "[T, N]", "N is a multiple of 4"},
              {{.a = "T,E", .b = "768,N", .heads = "12"}, "[T, 12*N]", "E = 768"},
              {{.a = "T,E", .b = "E,N", .heads = "12"}, "[T, 12*N]", "E is a multiple of 12"},
@@ -137,8 +145,10 @@ class PlanTest : public QObject {
   }
 
   void refusesUnknownsThatNoSizeSatisfies() {
-    VERIFY_CONTAINS(refusal(inferText({.a = "T,3*D", .b = "64,5"}).plan).message, "has 3*D elements");
-    VERIFY_CONTAINS(refusal(inferText({.a = "D,2,D", .b = "5,7,3"}).plan).message, "D is 5 or 1; D = 7");
+    VERIFY_CONTAINS(refusal(inferText({.a = "T,3*D", .b = "64,5"}).plan).message,
+                    "has 3*D elements");
+    VERIFY_CONTAINS(refusal(inferText({.a = "D,2,D", .b = "5,7,3"}).plan).message,
+                    "D is 5 or 1; D = 7");
   }
 
   /// Hiding sizes of a problem that multiplies leaves one that can, and binding them restores it.
@@ -147,7 +157,8 @@ class PlanTest : public QObject {
       const Problem problem = must(parseProblem(text));
       ProblemText open = text;
       std::map<std::string, Index> hidden;
-      for (const auto& [field, operand] : {std::pair(&open.a, problem.a), std::pair(&open.b, problem.b)}) {
+      for (const auto& [field, operand] :
+           {std::pair(&open.a, problem.a), std::pair(&open.b, problem.b)}) {
         field->clear();
         for (const Index size : operand.shape) {
           const std::string name = fmt::format("{}{}", field == &open.a ? "a" : "b", field->size());
@@ -168,12 +179,15 @@ class PlanTest : public QObject {
              {{.a = "seq=128,d=64", .b = "seq,n=32"}, "Transpose A → [64, 32]"},
              {{.a = "3,4", .b = "5,3"}, "Swap A and B → [5, 4]"},
              {{.a = "n=8,12,4,5", .b = "n,5,6"}, "Add an axis to B: [n, 1, 5, 6] → [8, 12, 4, 6]"},
-             {{.a = "8,128,12,64", .b = "8,256,12,64"}, "Permute both by (0, 2, 1, 3) and transpose B → [8, 12, 128, 256]"},
+             {{.a = "8,128,12,64", .b = "8,256,12,64"},
+              "Permute both by (0, 2, 1, 3) and transpose B → [8, 12, 128, 256]"},
              {{.a = "128,8,64", .b = "8,64,32"}, "Permute A to [8, 128, 64] → [8, 128, 32]"},
-             {{.a = "2,32,10,64", .b = "2,8,64,10"}, "Let groups of 4 in A share one matrix of B → [2, 8, 4, 10, 10]"},
+             {{.a = "2,32,10,64", .b = "2,8,64,10"},
+              "Let groups of 4 in A share one matrix of B → [2, 8, 4, 10, 10]"},
              {{.a = "3,768", .b = "768,5", .heads = "11"}, "Use 12 heads → [3, 60]"},
              {{.a = "3,4096", .b = "1024,5", .heads = "32"}, "Use 8 key/value heads → [3, 160]"},
-             {{.a = "2,3,4,5", .b = "6,5,7"}, "Reshape B to [2, 3, 5, 7], as paddle-v1 pairs it → [2, 3, 4, 7]"},
+             {{.a = "2,3,4,5", .b = "6,5,7"},
+              "Reshape B to [2, 3, 5, 7], as paddle-v1 pairs it → [2, 3, 4, 7]"},
              {{.a = "8,3,4", .b = "4,5", .dialect = "torch-bmm"}, "Use torch.matmul → [8, 3, 5]"},
              {{.a = "f16[3,4]", .b = "f32[4,5]", .dialect = "torch"}, "Cast to float32 → [3, 5]"},
              {{.a = "3,4", .b = "4,5", .addend = "3"}, "Add an axis to C: [3, 1] → [3, 5]"},
@@ -187,15 +201,18 @@ class PlanTest : public QObject {
   }
 
   void neverReplacesValuesByAShape() {
-    for (const Fix& fix : fixesFor({.a = "2,4,5", .b = "[[1,2,3],[4,5,6]]"})) QVERIFY(fix.text.b.starts_with("[["));
+    for (const Fix& fix : fixesFor({.a = "2,4,5", .b = "[[1,2,3],[4,5,6]]"}))
+      QVERIFY(fix.text.b.starts_with("[["));
   }
 
   void pointsOutSuspectProducts() {
     QCOMPARE(suspectsIn({.a = "8,16,64", .b = "64,64"}), "square: Transpose B → [8, 16, 64]");
-    QCOMPARE(suspectsIn({.a = "8,1,4,5", .b = "8,5,6"}), "broadcast: Drop an axis of A: [8, 4, 5] → [8, 4, 6]");
+    QCOMPARE(suspectsIn({.a = "8,1,4,5", .b = "8,5,6"}),
+             "broadcast: Drop an axis of A: [8, 4, 5] → [8, 4, 6]");
     QCOMPARE(suspectsIn({.a = "seq=64,d=64", .b = "seq,d"}), "names: Transpose B → [64, 64]");
     QCOMPARE(suspectsIn({.a = "B,T,D", .b = "B,S,D"}), "names: Transpose B → [B, T, S]");
-    QCOMPARE(suspectsIn({.a = "4,4,2,3", .b = "4,3,5"}), "alignment: Add an axis to B: [4, 1, 3, 5] → [4, 4, 2, 5]");
+    QCOMPARE(suspectsIn({.a = "4,4,2,3", .b = "4,3,5"}),
+             "alignment: Add an axis to B: [4, 1, 3, 5] → [4, 4, 2, 5]");
     QCOMPARE(suspectsIn({.a = "1,1,2,3", .b = "4,3,5", .dialect = "paddle"}), "declared: ");
     QCOMPARE(suspectsIn({.a = "8,16,in=64", .b = "in,out=64"}), "");
     QCOMPARE(suspectsIn({.a = "8,16,64", .b = "64,32"}), "");
@@ -204,7 +221,8 @@ class PlanTest : public QObject {
   void tracesPaddlesLegacyPairing() {
     const Job flat = makeJob({.a = "2,3,4,5", .b = "3,2,5,7", .dialect = "paddle-v1"});
     QCOMPARE(subscript(flat.problem, flat.plan, Matrix::B, 3, {0, 1, 5, 1}), "B[1, 1, :, 1]");
-    const Job outer = makeJob({.a = "3", .b = "4", .transposeA = true, .transposeB = true, .dialect = "paddle-v1"});
+    const Job outer = makeJob(
+        {.a = "3", .b = "4", .transposeA = true, .transposeB = true, .dialect = "paddle-v1"});
     QCOMPARE(subscript(outer.problem, outer.plan, Matrix::A, 0, {2, 0, 1, 1}), "A[2]");
   }
 

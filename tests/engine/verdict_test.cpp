@@ -109,14 +109,16 @@ class VerdictTest : public QObject {
   void callsNarrowInputsImprecise() {
     constexpr Precision tf32{11, -126, 127};
     const Kernel single = summing(DType::F32, 256, 64);
-// Same-sign data at K = 4100 hides TF32 within every element's allowance.
+    // Same-sign data at K = 4100 hides TF32 within every element's allowance.
     for (const auto& [depth, fill] :
          {std::pair(64, "normal"), std::pair(1536, "normal"), std::pair(4100, "uniform")}) {
       const Job job = plainJob(depth, fill);
       for (const auto& [kernel, name] : std::initializer_list<std::pair<Kernel, const char*>>{
                {withInputs([&](double x) { return tf32.round(x); }, single), "rounded to TF32"},
-               {withInputs([&](double x) { return tf32.truncate(x); }, single), "truncated to TF32"},
-               {withInputs(std::bind_front(&Precision::round, traits(DType::BF16).precision), single),
+               {withInputs([&](double x) { return tf32.truncate(x); }, single),
+                "truncated to TF32"},
+               {withInputs(std::bind_front(&Precision::round, traits(DType::BF16).precision),
+                           single),
                 "rounded to bfloat16"}}) {
         computeWith(job, kernel);
         const Verdict verdict = judge(job);

@@ -67,10 +67,18 @@ def torch_cases(torch: Any) -> Iterator[Case]:
     yield from each("linear nt", lambda x, w: torch.nn.Linear(w.shape[1], w.shape[0])(x), WEIGHT)
     yield from each("addmm", lambda a, b, c: torch.addmm(c, a, b), BIAS, (*MATRICES, (6,)))
     yield from each("baddbmm", lambda a, b, c: torch.baddbmm(c, a, b), (*BATCHES, (6,)))
-    yield from each("attention nt", lambda q, k: functional.scaled_dot_product_attention(q, k, k), KEYS)
-    yield from each("attention nt", lambda q, k: functional.scaled_dot_product_attention(q, k, k), ((2, 8, 3, 4), (2, 2, 6, 4)))
+    yield from each(
+        "attention nt", lambda q, k: functional.scaled_dot_product_attention(q, k, k), KEYS
+    )
+    yield from each(
+        "attention nt",
+        lambda q, k: functional.scaled_dot_product_attention(q, k, k),
+        ((2, 8, 3, 4), (2, 2, 6, 4)),
+    )
     yield from each("meta", lambda a, b: a.to("meta") @ b.to("meta"), MATRICES, BATCHES)
-    yield from each("compile", torch.compile(lambda a, b: a @ b, backend="eager", dynamic=False), FOLDED)
+    yield from each(
+        "compile", torch.compile(lambda a, b: a @ b, backend="eager", dynamic=False), FOLDED
+    )
     yield from each("types", lambda a, b: a @ b.half(), ((3, 4), (4, 6)))
     yield from einsums(torch.einsum)
 
@@ -86,9 +94,18 @@ def tensorflow_cases(tf: Any) -> Iterator[Case]:
         return tf.function(lambda x: tf.matmul(x, b), input_signature=[open_batch])(a)
 
     yield from each("matmul", tf.matmul, MATRICES, BATCHES, BATCH_CLASH, FOLDED, MATRIX_VECTOR)
-    yield from each("matmul nt", lambda a, b: tf.matmul(a, b, transpose_b=True), KEYS, ((3, 4), (6, 5)))
-    yield from each("function", tf.function(lambda a, b: a @ b), MATRICES, BATCHES, BATCH_CLASH, MATRIX_VECTOR)
-    yield from each("function nt", tf.function(lambda a, b: tf.matmul(a, b, transpose_b=True)), KEYS, ((3, 4), (6, 5)))
+    yield from each(
+        "matmul nt", lambda a, b: tf.matmul(a, b, transpose_b=True), KEYS, ((3, 4), (6, 5))
+    )
+    yield from each(
+        "function", tf.function(lambda a, b: a @ b), MATRICES, BATCHES, BATCH_CLASH, MATRIX_VECTOR
+    )
+    yield from each(
+        "function nt",
+        tf.function(lambda a, b: tf.matmul(a, b, transpose_b=True)),
+        KEYS,
+        ((3, 4), (6, 5)),
+    )
     yield from each("open batch", graph, FOLDED)
     yield from each("dense", dense, FOLDED)
     yield from einsums(tf.einsum)
@@ -111,15 +128,29 @@ def onnxruntime_cases(runtime: Any) -> Iterator[Case]:
         def run(*operands: Any) -> Any:
             feed = dict(zip("abc", operands, strict=False))
             describe = onnx.helper.make_tensor_value_info
-            inputs = [describe(name, 1, x.shape if declared else [None] * x.ndim) for name, x in feed.items()]
+            inputs = [
+                describe(name, 1, x.shape if declared else [None] * x.ndim)
+                for name, x in feed.items()
+            ]
             step = onnx.helper.make_node(kind, list(feed), ["out"], name="layer", **attributes)
             graph = onnx.helper.make_graph([step], "g", inputs, [describe("out", 1, None)])
-            model = onnx.helper.make_model(graph, opset_imports=[onnx.helper.make_opsetid("", 17)], ir_version=9)
+            model = onnx.helper.make_model(
+                graph, opset_imports=[onnx.helper.make_opsetid("", 17)], ir_version=9
+            )
             return runtime.InferenceSession(model.SerializeToString()).run(None, feed)
 
         return run
 
-    yield from each("MatMul", node("MatMul", False), MATRICES, BATCHES, BATCH_CLASH, FOLDED, MATRIX_VECTOR, VECTORS)
+    yield from each(
+        "MatMul",
+        node("MatMul", False),
+        MATRICES,
+        BATCHES,
+        BATCH_CLASH,
+        FOLDED,
+        MATRIX_VECTOR,
+        VECTORS,
+    )
     yield from each("MatMul declared", node("MatMul", True), MATRICES, BATCH_CLASH)
     yield from each("Gemm", node("Gemm", False), MATRICES, BIAS)
     yield from each("Gemm nt", node("Gemm", False, transB=1), ((3, 4), (6, 5)))
@@ -171,7 +202,9 @@ def record(name: str) -> Iterator[dict[str, Any]]:
 
 def main() -> None:
     fresh = list(record(sys.argv[1]))
-    old = [json.loads(line) for line in RECORDS.read_text().splitlines()] if RECORDS.exists() else []
+    old = (
+        [json.loads(line) for line in RECORDS.read_text().splitlines()] if RECORDS.exists() else []
+    )
     source = (fresh[0]["library"], fresh[0]["version"])
     kept = [line for line in old if (line["library"], line["version"]) != source]
     RECORDS.write_text("".join(json.dumps(line) + "\n" for line in kept + fresh))

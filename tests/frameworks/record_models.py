@@ -18,11 +18,15 @@ transformers = importlib.import_module("transformers")
 RECORDS = Path(__file__).parents[1] / "data" / "models.jsonl"
 BATCH, SEQUENCE = 3, 7
 
-BERT = dict(hidden_size=24, intermediate_size=40, num_attention_heads=4, num_hidden_layers=2, vocab_size=50)
+BERT = dict(
+    hidden_size=24, intermediate_size=40, num_attention_heads=4, num_hidden_layers=2, vocab_size=50
+)
 DISTILBERT = dict(dim=24, hidden_dim=40, n_heads=4, n_layers=2, vocab_size=50)
 VIT = dict(BERT, image_size=20, patch_size=4, num_labels=11)
 LLAMA = dict(BERT, num_key_value_heads=2)
-T5 = dict(d_model=24, d_ff=40, d_kv=10, num_heads=4, num_layers=2, num_decoder_layers=3, vocab_size=50)
+T5 = dict(
+    d_model=24, d_ff=40, d_kv=10, num_heads=4, num_layers=2, num_decoder_layers=3, vocab_size=50
+)
 MODELS: dict[str, dict[str, Any]] = {
     "BertModel": BERT,
     "BertForMaskedLM": BERT,
@@ -52,7 +56,9 @@ def count(model: Any, **inputs: Any) -> int:
     with FlopCounterMode(display=False) as counter:
         model(**inputs)
     # Rotary embeddings take their angles from a product with one term, which is no work of note.
-    rotary = [flops for name, flops in counter.get_flop_counts().items() if name.endswith("rotary_emb")]
+    rotary = [
+        flops for name, flops in counter.get_flop_counts().items() if name.endswith("rotary_emb")
+    ]
     return int(counter.get_total_flops() - sum(sum(flops.values()) for flops in rotary))
 
 
@@ -63,8 +69,12 @@ def count_phases(name: str, model: Any) -> tuple[int, int | None]:
         return count(model, pixel_values=torch.ones(BATCH, 3, 20, 20)), None
     if name.endswith("Generation"):
         past = model(input_ids=tokens, decoder_input_ids=earlier, use_cache=True)
-        cache = dict(encoder_outputs=(past.encoder_last_hidden_state,), past_key_values=past.past_key_values)
-        return count(model, input_ids=tokens, decoder_input_ids=last), count(model, decoder_input_ids=last, **cache)
+        cache = dict(
+            encoder_outputs=(past.encoder_last_hidden_state,), past_key_values=past.past_key_values
+        )
+        return count(model, input_ids=tokens, decoder_input_ids=last), count(
+            model, decoder_input_ids=last, **cache
+        )
     prefill = count(model, input_ids=tokens)
     if not name.startswith("GPT2") and not name.endswith("CausalLM"):
         return prefill, None
@@ -81,8 +91,12 @@ def record(name: str, sizes: dict[str, Any]) -> dict[str, Any]:
         config = json.loads((Path(folder) / "config.json").read_text())
         with safe_open(f"{folder}/model.safetensors", "pt") as file:
             shapes = {key: file.get_slice(key).get_shape() for key in list(file.keys())}
-    weights = {key: shape for key, shape in shapes.items() if len(shape) == 2 and ".1.layer" not in key}
-    return dict(config=config, batch=BATCH, seq=SEQUENCE, prefill=prefill, decode=decode, weights=weights)
+    weights = {
+        key: shape for key, shape in shapes.items() if len(shape) == 2 and ".1.layer" not in key
+    }
+    return dict(
+        config=config, batch=BATCH, seq=SEQUENCE, prefill=prefill, decode=decode, weights=weights
+    )
 
 
 if __name__ == "__main__":

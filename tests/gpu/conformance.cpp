@@ -4,10 +4,10 @@
 
 #include <random>
 
+#include "engine/gradient/gradient.h"
 #include "engine/report/table.h"
 #include "engine/run/runner.h"
 #include "tests/support/random_problem.h"
-#include "engine/gradient/gradient.h"
 
 namespace matlens::test {
 namespace {
@@ -30,7 +30,7 @@ std::vector<ProblemText> problemsAt(Scale scale) {
        .transposeB = true},
       {.a = "3,1,4,8", .b = "5,8,4", .addend = "[]"},
       {.a = "2,3", .b = "4096,3,2", .dtype = "f16", .fill = "ones"},
-      {.a = "3,1", .b = "5,1,3", .dtype = "c64", .adjointA = true, .transposeB = true}};
+      {.a = "3,1", .b = "5,1,3", .dtype = "c64", .transposeB = true, .adjointA = true}};
   std::mt19937 random(1);  // NOLINT(cert-*): the set is the same every time.
   const Pick pick = [&](Index lowest, Index highest) {
     return lowest + static_cast<Index>(random() % (highest - lowest + 1));
@@ -59,7 +59,8 @@ std::vector<ProblemText> problemsAt(Scale scale) {
 }
 
 /// The reports of the product, or of both gradients.
-Result<std::vector<Report>> attempt(const ProblemText& text, bool gradients, const Backend& backend, const RunOptions& options) {
+Result<std::vector<Report>> attempt(const ProblemText& text, bool gradients, const Backend& backend,
+                                    const RunOptions& options) {
   Progress progress;
   if (!gradients) {
     MATLENS_TRY(const Results results, runProblem(text, options, progress, {&backend, 1}));
@@ -74,20 +75,26 @@ struct Tally {
   int passed = 0, failed = 0, skipped = 0;
 };
 
-void checkEveryContender(const ProblemText& text, bool gradients, const Backend& backend, int gpu, Tally& tally) {
+void checkEveryContender(const ProblemText& text, bool gradients, const Backend& backend, int gpu,
+                         Tally& tally) {
   const std::string name = (gradients ? "grad " : "run ") + toArguments(text);
   for (size_t contender = 0;; ++contender) {
-    const auto reports = attempt(text, gradients, backend, {.backends = {backend.name}, .warmUp = false, .gpu = {.device = gpu, .contender = contender}});
+    const auto reports = attempt(text, gradients, backend,
+                                 {.backends = {backend.name},
+                                  .warmUp = false,
+                                  .gpu = {.device = gpu, .contender = contender}});
     if (!reports) {
       if (reports.error().field == "contender" && contender > 0) return;
       const bool tooLarge = reports.error().message.find("This run needs") != std::string::npos;
       ++(tooLarge ? tally.skipped : tally.failed);
-      return fmt::print("{} {}\n  {}\n", tooLarge ? "SKIPPED" : "FAILED", name, reports.error().message);
+      return fmt::print("{} {}\n  {}\n", tooLarge ? "SKIPPED" : "FAILED", name,
+                        reports.error().message);
     }
     for (const Report& report : *reports) {
       ++(report.allPass() ? tally.passed : tally.failed);
       if (!report.allPass())
-        fmt::print("FAILED {}\n  {} {}\n", name, report.runs[0].route, describeVerdict(report.runs[0].verdict.value()));
+        fmt::print("FAILED {}\n  {} {}\n", name, report.runs[0].route,
+                   describeVerdict(report.runs[0].verdict.value()));
     }
   }
 }
@@ -97,7 +104,8 @@ void checkEveryContender(const ProblemText& text, bool gradients, const Backend&
 bool checkConformance(const Backend& backend, Scale scale, int gpu) {
   Tally tally;
   for (const ProblemText& text : problemsAt(scale)) {
-    for (const bool gradients : {false, true}) checkEveryContender(text, gradients, backend, gpu, tally);
+    for (const bool gradients : {false, true})
+      checkEveryContender(text, gradients, backend, gpu, tally);
   }
   fmt::print("{} passed, {} failed, {} skipped\n", tally.passed, tally.failed, tally.skipped);
   return tally.failed == 0;

@@ -25,7 +25,8 @@ struct Gemms {
         m(product.rows[0].size),
         n(product.columns[0].size),
         k(product.sums[0].size) {
-    const auto [row, column, sum] = std::array{product.rows[0].stride, product.columns[0].stride, product.sums[0].stride};
+    const auto [row, column, sum] =
+        std::array{product.rows[0].stride, product.columns[0].stride, product.sums[0].stride};
     transposeA = sum.a != 1 && k > 1 ? CblasTrans : CblasNoTrans;
     transposeB = column.b != 1 && n > 1 ? CblasTrans : CblasNoTrans;
     lda = transposeA == CblasTrans ? sum.a : std::max<Index>(row.a, k);
@@ -60,42 +61,53 @@ template <class T, class Pointee, auto Gemm, auto Batch, auto Strided, auto Crea
 void addMkl(const std::shared_ptr<Gemms>& g, std::vector<Way>& ways) {
   static constexpr T one = 1, zero = 0;
   const auto scalar = [](const T& value) {
-    if constexpr (isComplexScalar<T>) return &value; else return value;
+    if constexpr (isComplexScalar<T>)
+      return &value;
+    else
+      return value;
   };
   const auto data = [](void* pointer) { return static_cast<Pointee*>(pointer); };
   ways.push_back({"a loop of gemm", [=] {
-    g->forEach([&](void* a, void* b, void* c) {
-      Gemm(CblasRowMajor, g->transposeA, g->transposeB, g->m, g->n, g->k, scalar(one), data(a), g->lda,
-           data(b), g->ldb, scalar(zero), data(c), g->ldc);
-    });
-  }});
+                    g->forEach([&](void* a, void* b, void* c) {
+                      Gemm(CblasRowMajor, g->transposeA, g->transposeB, g->m, g->n, g->k,
+                           scalar(one), data(a), g->lda, data(b), g->ldb, scalar(zero), data(c),
+                           g->ldc);
+                    });
+                  }});
   const auto count = static_cast<MKL_INT>(g->c.size());
   if (count == 1) return;
   ways.push_back({"gemm_batch", [=] {
-    const auto inputs = [](std::vector<void*>& list) { return reinterpret_cast<const Pointee**>(const_cast<const void**>(list.data())); };
-    Batch(CblasRowMajor, &g->transposeA, &g->transposeB, &g->m, &g->n, &g->k, &one, inputs(g->a), &g->lda,
-          inputs(g->b), &g->ldb, &zero, reinterpret_cast<Pointee**>(g->c.data()), &g->ldc, 1, &count);
-  }});
-  if (const Offsets step = g->batch[0].stride; g->batch.size() == 1 && step.out >= Index{g->m} * g->ldc) {
+                    const auto inputs = [](std::vector<void*>& list) {
+                      return reinterpret_cast<const Pointee**>(
+                          const_cast<const void**>(list.data()));
+                    };
+                    Batch(CblasRowMajor, &g->transposeA, &g->transposeB, &g->m, &g->n, &g->k, &one,
+                          inputs(g->a), &g->lda, inputs(g->b), &g->ldb, &zero,
+                          reinterpret_cast<Pointee**>(g->c.data()), &g->ldc, 1, &count);
+                  }});
+  if (const Offsets step = g->batch[0].stride;
+      g->batch.size() == 1 && step.out >= Index{g->m} * g->ldc) {
     ways.push_back({"gemm_batch_strided", [=] {
-      Strided(CblasRowMajor, g->transposeA, g->transposeB, g->m, g->n, g->k, scalar(one), data(g->a[0]), g->lda, step.a,
-              data(g->b[0]), g->ldb, step.b, scalar(zero), data(g->c[0]), g->ldc, step.out, count);
-    }});
+                      Strided(CblasRowMajor, g->transposeA, g->transposeB, g->m, g->n, g->k,
+                              scalar(one), data(g->a[0]), g->lda, step.a, data(g->b[0]), g->ldb,
+                              step.b, scalar(zero), data(g->c[0]), g->ldc, step.out, count);
+                    }});
   }
   void* jit = nullptr;
-  const auto status = Create(&jit, MKL_ROW_MAJOR, MKL_TRANSPOSE(g->transposeA), MKL_TRANSPOSE(g->transposeB), g->m, g->n,
-                             g->k, scalar(one), g->lda, g->ldb, scalar(zero), g->ldc);
+  const auto status =
+      Create(&jit, MKL_ROW_MAJOR, MKL_TRANSPOSE(g->transposeA), MKL_TRANSPOSE(g->transposeB), g->m,
+             g->n, g->k, scalar(one), g->lda, g->ldb, scalar(zero), g->ldc);
   const std::shared_ptr<void> owner(jit, mkl_jit_destroy);
   if (status != MKL_JIT_SUCCESS) return;
   const auto kernel = reinterpret_cast<void (*)(void*, void*, void*, void*)>(Kernel(jit));
   ways.push_back({"a loop of its JIT kernel", [=] {
-    g->forEach([&](void* a, void* b, void* c) { kernel(owner.get(), a, b, c); });
-  }});
+                    g->forEach([&](void* a, void* b, void* c) { kernel(owner.get(), a, b, c); });
+                  }});
 }
 
 void addMkl(const Product& product, const Job& job, std::vector<Way>& ways) {
   const auto g = std::make_shared<Gemms>(product, job);
-#define MATLENS_MKL(T, Pointee, x)                                                                  \
+#define MATLENS_MKL(T, Pointee, x)                                                          \
   addMkl<T, Pointee, cblas_##x##gemm, cblas_##x##gemm_batch, cblas_##x##gemm_batch_strided, \
          mkl_cblas_jit_create_##x##gemm, mkl_jit_get_##x##gemm_ptr>(g, ways)
   if (g->type == DType::F32) MATLENS_MKL(float, float, s);
@@ -110,8 +122,11 @@ void addOneDnn(const Product& product, const Job& job, std::vector<Way>& ways) {
   if (isComplex(type) || type == DType::F64) return;
   static const dnnl::engine engine(dnnl::engine::kind::cpu, 0);
   static const dnnl::stream stream(engine);
-  const auto element = type == DType::F32 ? memory::data_type::f32 : type == DType::F16 ? memory::data_type::f16 : memory::data_type::bf16;
-  const auto view = [&](const Tensor& tensor, Index Offsets::* member, const Axis& row, const Axis& column) {
+  const auto element = type == DType::F32   ? memory::data_type::f32
+                       : type == DType::F16 ? memory::data_type::f16
+                                            : memory::data_type::bf16;
+  const auto view = [&](const Tensor& tensor, Index Offsets::* member, const Axis& row,
+                        const Axis& column) {
     Axes axes = product.batch;
     axes.insert(axes.end(), {row, column});
     memory::dims sizes, strides;
@@ -126,18 +141,23 @@ void addOneDnn(const Product& product, const Job& job, std::vector<Way>& ways) {
   const memory a = view(job.operands.a, &Offsets::a, product.rows[0], product.sums[0]);
   const memory b = view(job.operands.b, &Offsets::b, product.sums[0], product.columns[0]);
   const memory out = view(job.out, &Offsets::out, product.rows[0], product.columns[0]);
-  const dnnl::matmul::primitive_desc plan(engine, a.get_desc(), b.get_desc(), out.get_desc(), {}, true);
+  const dnnl::matmul::primitive_desc plan(engine, a.get_desc(), b.get_desc(), out.get_desc(), {},
+                                          true);
   if (plan && !std::string_view(plan.impl_info_str()).starts_with("ref")) {
-    const std::unordered_map<int, memory> arguments{{DNNL_ARG_SRC, a}, {DNNL_ARG_WEIGHTS, b}, {DNNL_ARG_DST, out}};
-    ways.push_back({plan.impl_info_str(), [=, matmul = dnnl::matmul(plan)] { matmul.execute(stream, arguments); }});
+    const std::unordered_map<int, memory> arguments{
+        {DNNL_ARG_SRC, a}, {DNNL_ARG_WEIGHTS, b}, {DNNL_ARG_DST, out}};
+    ways.push_back({plan.impl_info_str(),
+                    [=, matmul = dnnl::matmul(plan)] { matmul.execute(stream, arguments); }});
   }
   if (type != DType::F32) return;
   ways.push_back({"a loop of sgemm", [g = std::make_shared<Gemms>(product, job)] {
-    g->forEach([&](void* left, void* right, void* sums) {
-      dnnl_sgemm(g->transposeA == CblasTrans ? 'T' : 'N', g->transposeB == CblasTrans ? 'T' : 'N', g->m, g->n, g->k, 1,
-                 static_cast<float*>(left), g->lda, static_cast<float*>(right), g->ldb, 0, static_cast<float*>(sums), g->ldc);
-    });
-  }});
+                    g->forEach([&](void* left, void* right, void* sums) {
+                      dnnl_sgemm(g->transposeA == CblasTrans ? 'T' : 'N',
+                                 g->transposeB == CblasTrans ? 'T' : 'N', g->m, g->n, g->k, 1,
+                                 static_cast<float*>(left), g->lda, static_cast<float*>(right),
+                                 g->ldb, 0, static_cast<float*>(sums), g->ldc);
+                    });
+                  }});
 }
 
 /// The product as it was given, and as a user who reshapes a shared batch into rows would give it.
@@ -149,7 +169,8 @@ std::vector<Way> directWays(std::string_view name, const Job& job) {
   const Product given = asPlainMatrices(job.plan.product);
   add(given, ways);
   const Product folded = fold(job.plan.product);
-  if (folded.rows.size() + folded.columns.size() == 2 && totalSize(folded.batch) < totalSize(given.batch)) {
+  if (folded.rows.size() + folded.columns.size() == 2 &&
+      totalSize(folded.batch) < totalSize(given.batch)) {
     const size_t unfolded = ways.size();
     add(folded, ways);
     for (size_t i = unfolded; i < ways.size(); ++i) ways[i].name += ", folded";
@@ -168,10 +189,19 @@ void convert(const Tensor& from, const Tensor& to, int threads) {
     });
   };
   using namespace Eigen::internal;
-  if (from.dtype() == DType::F16) each.operator()<Eigen::half, float>([](auto* x, auto* y) { pstoreu(y, Packet8f(_mm256_cvtph_ps(ploadu<Packet8h>(x)))); });
-  if (from.dtype() == DType::BF16) each.operator()<Eigen::bfloat16, float>([](auto* x, auto* y) { pstoreu(y, Bf16ToF32(ploadu<Packet8bf>(x))); });
-  if (to.dtype() == DType::F16) each.operator()<float, Eigen::half>([](auto* x, auto* y) { pstoreu(y, Packet8h(_mm256_cvtps_ph(ploadu<Packet8f>(x), _MM_FROUND_TO_NEAREST_INT))); });
-  if (to.dtype() == DType::BF16) each.operator()<float, Eigen::bfloat16>([](auto* x, auto* y) { pstoreu(y, F32ToBf16(ploadu<Packet8f>(x))); });
+  if (from.dtype() == DType::F16)
+    each.operator()<Eigen::half, float>(
+        [](auto* x, auto* y) { pstoreu(y, Packet8f(_mm256_cvtph_ps(ploadu<Packet8h>(x)))); });
+  if (from.dtype() == DType::BF16)
+    each.operator()<Eigen::bfloat16, float>(
+        [](auto* x, auto* y) { pstoreu(y, Bf16ToF32(ploadu<Packet8bf>(x))); });
+  if (to.dtype() == DType::F16)
+    each.operator()<float, Eigen::half>([](auto* x, auto* y) {
+      pstoreu(y, Packet8h(_mm256_cvtps_ph(ploadu<Packet8f>(x), _MM_FROUND_TO_NEAREST_INT)));
+    });
+  if (to.dtype() == DType::BF16)
+    each.operator()<float, Eigen::bfloat16>(
+        [](auto* x, auto* y) { pstoreu(y, F32ToBf16(ploadu<Packet8f>(x))); });
 }
 
 }  // namespace

@@ -46,8 +46,8 @@ inline char* QTest::toString(const std::string& text) {
   return qstrdup(text.c_str());
 }
 
-#define VERIFY_CONTAINS(text, part)                                 \
-  do {                                                              \
-    const std::string whole = (text);                               \
-    QVERIFY2(whole.find(part) != std::string::npos, whole.c_str()); \
+#define VERIFY_CONTAINS(text, part)                                       \
+  do {                                                                    \
+    const std::string searched = (text);                                  \
+    QVERIFY2(searched.find(part) != std::string::npos, searched.c_str()); \
   } while (false)

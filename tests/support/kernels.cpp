@@ -8,7 +8,9 @@ Value toSums(DType sums, Value value) {
   return traits(sums).bytes == 2 ? roundTo(sums, value) : Value(std::complex<float>(value));
 }
 
-Value times(Value a, Value b) { return a.imag() == 0 && b.imag() == 0 ? a.real() * b.real() : a * b; }
+Value times(Value a, Value b) {
+  return a.imag() == 0 && b.imag() == 0 ? a.real() * b.real() : a * b;
+}
 
 }  // namespace
 
@@ -31,7 +33,8 @@ Kernel pairwise(DType sums) {
     std::vector<Value> terms;
     for (const auto& [a, b] : factors) terms.push_back(toSums(sums, times(a, b)));
     for (size_t gap = 1; gap < terms.size(); gap *= 2) {
-      for (size_t k = 0; k + gap < terms.size(); k += 2 * gap) terms[k] = toSums(sums, terms[k] + terms[k + gap]);
+      for (size_t k = 0; k + gap < terms.size(); k += 2 * gap)
+        terms[k] = toSums(sums, terms[k] + terms[k + gap]);
     }
     return terms.empty() ? 0 : terms[0];
   };
@@ -74,9 +77,13 @@ void computeWith(const Job& job, const Kernel& kernel) {
     const Index row = element / columns;
     const Index firstOfB = row / job.plan.out.rows * depth * columns + element % columns;
     Factors factors(depth);
-    for (Index k = 0; k < depth; ++k) factors[k] = {job.operands.a.at(row * depth + k), job.operands.b.at(firstOfB + k * columns)};
+    for (Index k = 0; k < depth; ++k)
+      factors[k] = {job.operands.a.at(row * depth + k), job.operands.b.at(firstOfB + k * columns)};
     const Value product = toSums(sums, times(problem.alpha, kernel(std::move(factors))));
-    return problem.readsAddend() ? toSums(sums, product + toSums(sums, times(problem.beta, job.operands.addend.at(element)))) : product;
+    return problem.readsAddend()
+               ? toSums(sums, product + toSums(sums, times(problem.beta,
+                                                           job.operands.addend.at(element))))
+               : product;
   });
 }
 

@@ -32,13 +32,20 @@ class DocumentsTest : public QObject {
     return file.open(QFile::ReadOnly) ? file.readAll().toStdString() : "";
   }
   static std::string cell(const WindowFixture& f, int row, int column = 0) {
-    return f.find("results").findChild<QTableView*>()->model()->index(row, column).data().toString().toStdString();
+    return f.find("results")
+        .findChild<QTableView*>()
+        ->model()
+        ->index(row, column)
+        .data()
+        .toString()
+        .toStdString();
   }
 
   /// Answers the next dialog.
   template <class Dialog>
   static void answer(const std::function<void(Dialog&)>& with) {
-    QTimer::singleShot(0, [with] { with(dynamic_cast<Dialog&>(*QApplication::activeModalWidget())); });
+    QTimer::singleShot(0,
+                       [with] { with(dynamic_cast<Dialog&>(*QApplication::activeModalWidget())); });
   }
   static void pressWithFile(WindowFixture& f, Qt::Key key, const QString& path) {
     answer<QFileDialog>([path](QDialog& dialog) {
@@ -96,7 +103,9 @@ class DocumentsTest : public QObject {
     f.press(Qt::Key_P, Qt::ControlModifier);
     must(f.window.open(f.folder.filePath("bare.matlens")));
     QCOMPARE(f.window.work().pinned().size(), 1U);
-    { const LastProblemKeeper keeper(f.window.document(), f.window.work()); }
+    {
+      const LastProblemKeeper keeper(f.window.document(), f.window.work());
+    }
     Document document(lastProblem());
     WorkFile work(document);
     const LastProblemKeeper next(document, work);
@@ -109,19 +118,23 @@ class DocumentsTest : public QObject {
     f.click("pin");
     const std::string whole = serialize(f.window.work().contents());
     const QString path = f.folder.filePath("bad.matlens");
-    for (const auto& [text, reason] : {std::pair<std::string, std::string>(whole.substr(0, whole.size() - 200), "damaged"),
-                                       {R"({"matlens": 2, "problem": {"a": "9", "b": "9"}})", "newer"},
-                                       {R"({"matlens": 1, "problem": {"a": "9", "b": "9"}, "pinned": [3]})", "damaged"}}) {
+    for (const auto& [text, reason] :
+         {std::pair<std::string, std::string>(whole.substr(0, whole.size() - 200), "damaged"),
+          {R"({"matlens": 2, "problem": {"a": "9", "b": "9"}})", "newer"},
+          {R"({"matlens": 1, "problem": {"a": "9", "b": "9"}, "pinned": [3]})", "damaged"}}) {
       must(writeFile(path.toStdString(), text));
       VERIFY_CONTAINS(refusal(f.window.open(path)).message, reason);
-      QVERIFY(f.window.document().results() == results && f.window.work().pinned().size() == 1 && f.window.work().path().isEmpty());
+      QVERIFY(f.window.document().results() == results && f.window.work().pinned().size() == 1 &&
+              f.window.work().path().isEmpty());
     }
   }
 
   void findsTensorsBesideADocument() {
     WindowFixture f;
-    must(saveTensor(f.folder.filePath("a.npy").toStdString(), makeJob({.a = "5,5", .b = "5"}).operands.a));
-    must(writeFile(f.folder.filePath("sent.matlens").toStdString(), serialize({{.a = "/elsewhere/a.npy", .b = "5"}})));
+    must(saveTensor(f.folder.filePath("a.npy").toStdString(),
+                    makeJob({.a = "5,5", .b = "5"}).operands.a));
+    must(writeFile(f.folder.filePath("sent.matlens").toStdString(),
+                   serialize({{.a = "/elsewhere/a.npy", .b = "5"}})));
     must(f.window.open(f.folder.filePath("sent.matlens")));
     QVERIFY(f.window.document().canRun());
   }
@@ -131,7 +144,10 @@ class DocumentsTest : public QObject {
     must(f.window.learn().openLesson("product"));
     for (const QString name : {"old.gif", "old.pdf", "old.html"}) {
       must(writeFile(f.folder.filePath(name).toStdString(), "old"));
-      QCOMPARE(refusal(f.window.exporter().write(f.folder.filePath(name), [](double done) { return done < 0.02; })).code, ErrorCode::Cancelled);
+      QCOMPARE(refusal(f.window.exporter().write(f.folder.filePath(name),
+                                                 [](double done) { return done < 0.02; }))
+                   .code,
+               ErrorCode::Cancelled);
       QCOMPARE(contents(f.folder.filePath(name)), "old");
     }
   }
@@ -155,9 +171,11 @@ class DocumentsTest : public QObject {
   }
 
   void showsNoTimeForARunThatHasNone() {
-    const Report report{.flop = 10, .runs = {{.backend = "file", .title = "=A1", .device = "=A1", .verdict = Verdict()}}};
+    const Report report{
+        .flop = 10,
+        .runs = {{.backend = "file", .title = "=A1", .device = "=A1", .verdict = Verdict()}}};
     QCOMPARE(ResultsTable::row(report, report.runs[0])[ResultsTable::Median], "–");
-    VERIFY_CONTAINS(toCsv(report), R"("file","'=A1","[]","[]","[]",f32,1,,,,0,,,,,pass,)");
+    VERIFY_CONTAINS(toCsv(report), "\"file\",\"'=A1\",\"[]\",\"[]\",\"[]\",f32,1,,,,0,,,,,pass,");
   }
 
   void everyTabFitsTheSmallestWindow() {
@@ -168,7 +186,8 @@ class DocumentsTest : public QObject {
     for (int tab = 0; tab < tabs.count(); ++tab) {
       QCOMPARE(tabs.currentIndex(), tab);
       QCOMPARE(must(tabs.find(tabs.tabText(tab).toUpper())), tab);
-      QVERIFY2(tabs.current().minimumSizeHint().width() <= tabs.width(), qPrintable(tabs.name(tab)));
+      QVERIFY2(tabs.current().minimumSizeHint().width() <= tabs.width(),
+               qPrintable(tabs.name(tab)));
       f.press(Qt::Key_PageDown, Qt::ControlModifier);
     }
     VERIFY_CONTAINS(refusal(tabs.find("shape")).message, "shapes, values");

@@ -49,22 +49,27 @@ class LearnTest : public QObject {
         const Spot spot{index, cell / tile.width(), cell % tile.width()};
         if (!tile.values[cell]) continue;
         const Value computed = job.out.at(cast.elementOf(spot));
-        if (std::abs(*tile.values[cell] - computed) > 0.01 * (1 + std::abs(computed))) return cast.nameOf(spot).toStdString() + " is drawn wrong";
+        if (std::abs(*tile.values[cell] - computed) > 0.01 * (1 + std::abs(computed)))
+          return cast.nameOf(spot).toStdString() + " is drawn wrong";
       }
     }
     const QRectF bounds(0, 0, 760, 330);
     for (const Chapter& chapter : animation.storyboard().chapters()) {
       const Tableau tableau = layOut(cast, animation.storyboard().at(chapter.rest).to, bounds);
       std::vector<QRectF> boxes;
-      for (const Label& label : tableau.labels) boxes.push_back(label.box.adjusted(0.1, 0.1, -0.1, -0.1));
+      for (const Label& label : tableau.labels)
+        boxes.push_back(label.box.adjusted(0.1, 0.1, -0.1, -0.1));
       for (size_t index = 0; index < tableau.poses.size(); ++index) {
         const Tile& tile = cast.tiles()[index];
         if (const auto& pose = tableau.poses[index]; pose && pose->opacity > 0)
-          boxes.push_back(pose->rectOf(0, 0, tile.height(), tile.width()).adjusted(0.1, 0.1, -0.1, -0.1));
+          boxes.push_back(
+              pose->rectOf(0, 0, tile.height(), tile.width()).adjusted(0.1, 0.1, -0.1, -0.1));
       }
       for (const QRectF& box : boxes) {
         if (!bounds.contains(box)) return chapter.title.toStdString() + " does not fit";
-        if (std::ranges::count_if(boxes, [&](const QRectF& other) { return other.intersects(box); }) > 1) return chapter.title.toStdString() + " overlaps";
+        if (std::ranges::count_if(boxes,
+                                  [&](const QRectF& other) { return other.intersects(box); }) > 1)
+          return chapter.title.toStdString() + " overlaps";
       }
       QImage image(bounds.size().toSize(), QImage::Format_RGB32);
       QPainter painter(&image);
@@ -103,11 +108,14 @@ class LearnTest : public QObject {
         const std::string said = f.says("stage");
         QVERIFY2(learn.showsLesson(), qPrintable(f.find<Banner>("lessonError").text()));
         VERIFY_CONTAINS(said, step["title"].toString().toStdString());
-        for (const char* flaw : {"{", "does not fit", "nothing to show", "no topic"}) QVERIFY2(said.find(flaw) == std::string::npos, said.c_str());
+        for (const char* flaw : {"{", "does not fit", "nothing to show", "no topic"})
+          QVERIFY2(said.find(flaw) == std::string::npos, said.c_str());
 
         if (step.contains("problem")) stated = step["shape"].toString().toStdString();
         const Snapshot& snapshot = *f.window.document().snapshot();
-        QCOMPARE(snapshot.plan() != nullptr ? formatShape(Geometry(snapshot.problem).shape) : "refused", stated);
+        QCOMPARE(
+            snapshot.plan() != nullptr ? formatShape(Geometry(snapshot.problem).shape) : "refused",
+            stated);
         VERIFY_CONTAINS(f.says("headline"), stated == "refused" ? "→ ?" : "→ " + stated);
       }
       f.press(Qt::Key_PageDown);
@@ -117,7 +125,8 @@ class LearnTest : public QObject {
   void drawsAnyProblemWholeAndRight() {
     QVERIFY(holdsForProblems(60, 12, checkAnimation));
     for (const Example& example : examples()) {
-      if (parseProblem(example.text) && snapshotOf(example.text)->plan() != nullptr && snapshotOf(example.text)->plan()->flop < 1e7)
+      if (parseProblem(example.text) && snapshotOf(example.text)->plan() != nullptr &&
+          snapshotOf(example.text)->plan()->flop < 1e7)
         QCOMPARE(checkAnimation(example.text), "");
     }
   }
@@ -125,7 +134,9 @@ class LearnTest : public QObject {
   void playsStepsAndScrubs() {
     WindowFixture f({.a = "2,2,4", .b = "3,4", .heads = "2", .fill = "arange", .transposeB = true});
     Playback& playback = openLearn(f).playback();
-    for (const char* title : {"Turn", "Broadcast", "Split into heads", "Out[0, 0, 0] = 0 · 0 + 1 · 1 = 1.", "Every row", "Join", "[2, 2, 6]"}) {
+    for (const char* title :
+         {"Turn", "Broadcast", "Split into heads", "Out[0, 0, 0] = 0 · 0 + 1 · 1 = 1.", "Every row",
+          "Join", "[2, 2, 6]"}) {
       f.press(Qt::Key_Right);
       QVERIFY(playback.isPlaying());
       f.press(Qt::Key_Right);  // A second press skips the motion.
@@ -158,7 +169,8 @@ class LearnTest : public QObject {
   }
 
   void editsCells() {
-    WindowFixture f({.a = "rows=2, k=2", .b = "3, k", .dtype = "f16", .fill = "arange", .transposeB = true});
+    WindowFixture f(
+        {.a = "rows=2, k=2", .b = "3, k", .dtype = "f16", .fill = "arange", .transposeB = true});
     const ProblemText before = f.window.document().text();
     openLearn(f).playback().seek(Phase::Sum);
     const auto enter = [&](const QString& text, Qt::Key key) {
@@ -197,7 +209,9 @@ class LearnTest : public QObject {
   void breaksAProblem() {
     WindowFixture f({.a = "1,4", .b = "2,1", .heads = "4", .kvHeads = "2", .fill = "arange"});
     QVERIFY(openLearn(f).demonstrate("break:go 0, 1, 0, 1"));
-    VERIFY_CONTAINS(f.says("stage"), "2 of the 4 cells are wrong. Right: Out[0, 1] = 1·0 = 0. Wrong: Out[0, 1] = 1·1 = 1.");
+    VERIFY_CONTAINS(
+        f.says("stage"),
+        "2 of the 4 cells are wrong. Right: Out[0, 1] = 1·0 = 0. Wrong: Out[0, 1] = 1·1 = 1.");
     f.press(Qt::Key_Left);
     VERIFY_CONTAINS(f.says("stage"), "paired 0, 0, 0, 0");
     f.type("a", "1,3");
@@ -210,7 +224,8 @@ class LearnTest : public QObject {
     for (int round = 0; round < 400; ++round) {
       const Exercise exercise = makeExercise(static_cast<Topic>(round % topicCount), random);
       QCOMPARE(exercise.shapes.size(), 3U);
-      for (const Shape& shape : exercise.shapes) QCOMPARE(std::ranges::count(exercise.shapes, shape), 1);
+      for (const Shape& shape : exercise.shapes)
+        QCOMPARE(std::ranges::count(exercise.shapes, shape), 1);
       if (exercise.snapshot->plan() == nullptr) {
         QCOMPARE(exercise.answer, 3);
         ++refused;
@@ -241,8 +256,11 @@ class LearnTest : public QObject {
     WindowFixture f;
     const QString path = f.folder.filePath("own.json");
     const auto write = [&](int columns) {
-      must(writeFile(path.toStdString(), fmt::format(R"({{"lesson": 1, "steps": [{{"problem": {{"a": [[1, 2]], "b": [2, {}]}},
-        "text": "<b>{{out}}</b>, {{rows*depth}} terms, {{out:torch-bmm}}"}}]}})", columns)));
+      must(writeFile(
+          path.toStdString(),
+          fmt::format(R"({{"lesson": 1, "steps": [{{"problem": {{"a": [[1, 2]], "b": [2, {}]}},
+        "text": "<b>{{out}}</b>, {{rows*depth}} terms, {{out:torch-bmm}}"}}]}})",
+                      columns)));
     };
     write(3);
     must(f.window.open(path));
@@ -264,7 +282,8 @@ class LearnTest : public QObject {
   void refusesAWrongLesson() {
     const WindowFixture f;
     const std::string start = R"({"problem": {"a": "2,3", "b": "3,4"}, )";
-    VERIFY_CONTAINS(refusalOf(f, start + R"("shape": "[4, 2]"})"), "Step 1: It states the shape [4, 2], but the product is [2, 4]");
+    VERIFY_CONTAINS(refusalOf(f, start + R"("shape": "[4, 2]"})"),
+                    "Step 1: It states the shape [4, 2], but the product is [2, 4]");
     VERIFY_CONTAINS(refusalOf(f, start + R"("txt": ""})"), "no field 'txt'");
     VERIFY_CONTAINS(refusalOf(f, start + R"("text": "{outt}"})"), "no fact {outt}");
     VERIFY_CONTAINS(refusalOf(f, start + R"("point": {"head": 1}})"), "not in the picture");

@@ -105,7 +105,7 @@ class ShapesTest : public QObject {
   void comparesFrameworksAndAdoptsOne() {
     WindowFixture f({.a = "2,3,4,5", .b = "6,5,7"});
     f.window.showView("frameworks");
-    VERIFY_CONTAINS(f.says("frameworks"), "torch: refused. As in numpy.");
+    VERIFY_CONTAINS(f.says("dialects"), "torch: refused. As in numpy.");
     VERIFY_CONTAINS(f.says("rules"), "B: height 5, width 7, stride 35, batch size 6");
     f.click("useDialect");
     QCOMPARE(f.find<QComboBox>("dialect").currentText(), "paddle-v1");
@@ -131,10 +131,11 @@ class ShapesTest : public QObject {
 
   void keepsACheckedOutputOnlyWhileItsFileExists() {
     WindowFixture f({.a = "2", .b = "2,2", .check = "[1.5, 2.5]"});
-    
+
     f.type("a", "1,2");
     QCOMPARE(f.window.document().text().check, "[1.5, 2.5]");
-    const QString note = f.window.document().open({.text = {.a = "2", .b = "2", .check = "absent.npy"}});
+    const QString note =
+        f.window.document().open({.text = {.a = "2", .b = "2", .check = "absent.npy"}});
     QVERIFY(note.contains("missing") && f.window.document().canRun());
   }
 
@@ -195,12 +196,10 @@ class ShapesTest : public QObject {
   }
 
   void restoresTheLastProblem() {
-    const QTemporaryDir settings;
-    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settings.path());
-    QCOMPARE(lastProblem(), firstExample());
     {
       WindowFixture f;
-      const LastProblemKeeper keeper(f.window.document());
+      QCOMPARE(lastProblem(), firstExample());
+      const LastProblemKeeper keeper(f.window.document(), f.window.work());
       f.type("b", "[24, 9");
     }
     QCOMPARE(lastProblem().b, "[24, 9");
@@ -285,5 +284,5 @@ class ShapesTest : public QObject {
 };
 
 QTEST_MAIN(ShapesTest)
-#include "shapes_test.moc"
 #include <QSlider>
+#include "shapes_test.moc"

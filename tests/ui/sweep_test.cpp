@@ -63,7 +63,7 @@ class SweepTest : public QObject {
     QCOMPARE(label(f, "sweepCase"), "[1, 1] × [1, 1], f32");
     f.press(Qt::Key_F);
     QVERIFY(label(f, "sweepCase") != "[1, 1] × [1, 1], f32");
-    f.find<QButtonGroup>().buttons().front()->click();
+    f.window.findChild<SweepView*>()->findChild<QButtonGroup*>()->buttons().front()->click();
     f.click("copyCase");
     QVERIFY(QApplication::clipboard()->text().startsWith("matlens-cli run 1,9 9,1 "));
 
@@ -95,7 +95,8 @@ class SweepTest : public QObject {
   void escapeEndsAKernelThatNeverAnswers() {
     WindowFixture f;
     const QString python = f.folder.filePath("python"), kernel = f.folder.filePath("k.py");
-    must(writeFile(python.toStdString(), "#!/bin/sh\necho $$ >\"$0.new\"; mv \"$0.new\" \"$0.id\"\nexec sleep 100\n"));
+    must(writeFile(python.toStdString(),
+                   "#!/bin/sh\necho $$ >\"$0.new\"; mv \"$0.new\" \"$0.id\"\nexec sleep 100\n"));
     must(writeFile(kernel.toStdString(), ""));
     QFile::setPermissions(python, QFile::ReadOwner | QFile::ExeOwner);
     drop(f, kernel);

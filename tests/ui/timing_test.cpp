@@ -15,7 +15,8 @@ class TimingTest : public QObject {
 
   static Result<Scaling> sweep(const ProblemText& text, Varied varied, const Backend& backend) {
     Progress progress;
-    return measureScaling(must(parseProblem(text)), varied, {.backends = {backend.name}}, progress, {&backend, 1});
+    return measureScaling(must(parseProblem(text)), varied, {.backends = {backend.name}}, progress,
+                          {&backend, 1});
   }
 
   /// The shapes that a sweep gives its back end, which computes them on `cpu`.
@@ -32,7 +33,8 @@ class TimingTest : public QObject {
 
  private slots:
   void variesOneSizeAndKeepsTheLayout() {
-    const ProblemText scores{.a = "3,5,24", .b = "7,12", .heads = "4", .kvHeads = "2", .transposeB = true};
+    const ProblemText scores{
+        .a = "3,5,24", .b = "7,12", .heads = "4", .kvHeads = "2", .transposeB = true};
     VERIFY_CONTAINS(shapesSwept(scores, Varied::Batch), "[16, 5, 24][1, 7, 12]");
     VERIFY_CONTAINS(shapesSwept(scores, Varied::Terms), "[3, 5, 64][1, 7, 32]");
     const ProblemText values{.a = "3,8", .b = "2,16", .heads = "4"};
@@ -42,8 +44,10 @@ class TimingTest : public QObject {
 
   void refusesToChartAWrongResultOrNothing() {
     const Backend wrong = spoiledBackend([](const Job& job) { job.out.set(0, 1e9); });
-    VERIFY_CONTAINS(refusal(sweep({.a = "4,4", .b = "4,4"}, Varied::Rows, wrong)).message, "did not pass");
-    VERIFY_CONTAINS(refusal(sweep({.a = "4,0", .b = "0,4"}, Varied::Rows, wrong)).message, "not empty");
+    VERIFY_CONTAINS(refusal(sweep({.a = "4,4", .b = "4,4"}, Varied::Rows, wrong)).message,
+                    "did not pass");
+    VERIFY_CONTAINS(refusal(sweep({.a = "4,0", .b = "0,4"}, Varied::Rows, wrong)).message,
+                    "not empty");
   }
 
   void findsTheLowerRoof() {

@@ -6,10 +6,10 @@
 #include <QTemporaryDir>
 #include <QTest>
 
+#include <QSettings>
 #include "ui/document/examples.h"
 #include "ui/main_window.h"
 #include "ui/views/scene_view.h"
-#include <QSettings>
 
 namespace matlens::test {
 

@@ -25,7 +25,8 @@ ExplainedChart rooflineChart(const Report& report, const Limits& limits) {
   const double left = std::min(intensity, peak / limits.problemBandwidth) / 8;
   const double right = std::max(intensity, peak / limits.memoryBandwidth) * 8;
   const auto roof = [&](double bandwidth) {
-    return std::vector<QPointF>{{left, left * bandwidth / 1e9}, {peak / bandwidth, peak / 1e9}, {right, peak / 1e9}};
+    return std::vector<QPointF>{
+        {left, left * bandwidth / 1e9}, {peak / bandwidth, peak / 1e9}, {right, peak / 1e9}};
   };
   std::vector<ChartSeries> series{
       {Scene::tr("Roof at this size"), roof(limits.problemBandwidth), ChartSeries::Line},
@@ -33,7 +34,8 @@ ExplainedChart rooflineChart(const Report& report, const Limits& limits) {
 
   const bool byArithmetic = limits.roof(intensity) == peak;
   QStringList lines{
-      Scene::tr("This product does %1 FLOP for each byte that it must move, so its roof is %2 GFLOP/s.")
+      Scene::tr(
+          "This product does %1 FLOP for each byte that it must move, so its roof is %2 GFLOP/s.")
           .arg(plain(intensity), plain(limits.roof(intensity) / 1e9))};
   for (const Run& run : report.runs) {
     const int colour = static_cast<int>(&run - report.runs.data());
@@ -42,18 +44,26 @@ ExplainedChart rooflineChart(const Report& report, const Limits& limits) {
       lines << Scene::tr("%1 ran on a GPU, which has roofs of its own.").arg(qt(run.title));
     } else if (gflops > 0) {
       series.push_back({qt(run.title), {{intensity, gflops}}, ChartSeries::Marks, colour});
-      lines << Scene::tr("%1: %2% of the roof.").arg(qt(run.title), qt(formatNumber(100e9 * gflops / limits.roof(intensity), 3)));
+      lines << Scene::tr("%1: %2% of the roof.")
+                   .arg(qt(run.title),
+                        qt(formatNumber(100e9 * gflops / limits.roof(intensity), 3)));
     }
   }
   if (report.flop / limits.roof(intensity) < 1e-6)
     lines << Scene::tr("So small a product spends most of its time on the call itself.");
   if (limits.hasAmx) lines << Scene::tr("The roof is that of the vector units. AMX can pass it.");
-  lines << Scene::tr("Measured just now on %1: %2 GFLOP/s in %3; %4 GB/s reading %5 again and again, as timed calls do; %6 GB/s from main memory.")
-               .arg(qt(countOf(report.threads, "thread")), plain(peak / 1e9), qt(traits(report.dtype).name),
-                    billions(limits.problemBandwidth), qt(formatBytes(report.bytes)), billions(limits.memoryBandwidth));
-  return {std::make_unique<LineChart>(Scene::tr("Roofline"), ChartAxis{Scene::tr("FLOP per byte"), true, plain},
-                                      ChartAxis{Scene::tr("GFLOP/s"), true, plain}, std::move(series)),
-          std::make_unique<NotesScene>(byArithmetic ? Scene::tr("Limited by arithmetic") : Scene::tr("Limited by moving data"), lines)};
+  lines << Scene::tr(
+               "Measured just now on %1: %2 GFLOP/s in %3; %4 GB/s reading %5 again and again, as "
+               "timed calls do; %6 GB/s from main memory.")
+               .arg(qt(countOf(report.threads, "thread")), plain(peak / 1e9),
+                    qt(traits(report.dtype).name), billions(limits.problemBandwidth),
+                    qt(formatBytes(report.bytes)), billions(limits.memoryBandwidth));
+  return {std::make_unique<LineChart>(
+              Scene::tr("Roofline"), ChartAxis{Scene::tr("FLOP per byte"), true, plain},
+              ChartAxis{Scene::tr("GFLOP/s"), true, plain}, std::move(series)),
+          std::make_unique<NotesScene>(byArithmetic ? Scene::tr("Limited by arithmetic")
+                                                    : Scene::tr("Limited by moving data"),
+                                       lines)};
 }
 
 QString titleOf(Varied varied) {
@@ -85,14 +95,17 @@ ExplainedChart scalingChart(const Scaling& scaling) {
   }
   const bool batching = scaling.varied == Varied::Batching;
   if (batching) {
-    lines << Scene::tr("Both use the same kernels. The loop chooses a route and sets it up for each matrix, and "
-                       "can neither share a batch among threads nor fold it.");
+    lines << Scene::tr(
+        "Both use the same kernels. The loop chooses a route and sets it up for each matrix, and "
+        "can neither share a batch among threads nor fold it.");
   }
-  lines << Scene::tr("Each point is the median of 5 samples on generated values, with the other sizes unchanged. "
-                     "A line ends where a call would be slow.");
-  auto chart = std::make_unique<LineChart>(batching ? Scene::tr("One call against a loop") : Scene::tr("Speed"),
-                                           ChartAxis{titleOf(scaling.varied), true, whole},
-                                           ChartAxis{Scene::tr("GFLOP/s"), true, plain}, std::move(series));
+  lines << Scene::tr(
+      "Each point is the median of 5 samples on generated values, with the other sizes unchanged. "
+      "A line ends where a call would be slow.");
+  auto chart = std::make_unique<LineChart>(
+      batching ? Scene::tr("One call against a loop") : Scene::tr("Speed"),
+      ChartAxis{titleOf(scaling.varied), true, whole}, ChartAxis{Scene::tr("GFLOP/s"), true, plain},
+      std::move(series));
   chart->markX(static_cast<double>(scaling.present), Scene::tr("this problem"));
   return {std::move(chart), std::make_unique<NotesScene>(Scene::tr("At their best"), lines)};
 }

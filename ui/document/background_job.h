@@ -24,10 +24,13 @@ class BackgroundJob : public QObject {
   /// `take` gets its value on the window's thread.
   template <class Work, class Take>
   void start(Work work, Take take) {
-    launch([work = std::move(work), take = std::move(take)](Progress& progress) -> Result<Handover> {
-      MATLENS_TRY(auto value, work(progress));
-      return [take, held = std::make_shared<decltype(value)>(std::move(value))] { take(std::move(*held)); };
-    });
+    launch(
+        [work = std::move(work), take = std::move(take)](Progress& progress) -> Result<Handover> {
+          MATLENS_TRY(auto value, work(progress));
+          return [take, held = std::make_shared<decltype(value)>(std::move(value))] {
+            take(std::move(*held));
+          };
+        });
   }
 
  signals:

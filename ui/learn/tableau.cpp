@@ -31,7 +31,7 @@ class Stager {
         return forEach(cast_.items(), [&](int item) { return pair(item); });
       case Layout::Whole:
       case Layout::Cut: {
-        const Look look{ .apart = layout == Layout::Cut};
+        const Look look{.apart = layout == Layout::Cut};
         return rowOf({named(Matrix::A, look), sign("×"), named(Matrix::B, look)}, 22);
       }
       case Layout::Lanes:
@@ -54,7 +54,7 @@ class Stager {
  private:
   struct Look {
     bool stored = false;
-    
+
     bool apart = false;
     bool ghost = false;
   };
@@ -85,7 +85,7 @@ class Stager {
   Block tile(Matrix matrix, int item, int head, const Look& look) const {
     Pose pose{.across = {cell_, 0},
               .down = {0, cell_},
-              
+
               .ghost = look.ghost ? 1.0 : 0.0};
     if (look.stored && cast_.turns(matrix)) std::swap(pose.across, pose.down);
     const Tile& shown = tileAt(matrix, item, head);
@@ -191,7 +191,7 @@ class Stager {
       const bool again = tileAt(matrix, item, 0).firstItem != item;
       const QString name = cast_.itemName(matrix, item);
       return columnOf({labelBlock(again ? tr("%1 again").arg(name) : name, Label::Note),
-                       matrixOf(matrix, item, { .ghost = again})},
+                       matrixOf(matrix, item, {.ghost = again})},
                       2);
     };
     return columnOf({labelBlock(tr("for %1").arg(cast_.itemName(Matrix::Out, item)), Label::Title),
@@ -279,9 +279,8 @@ std::optional<Pose> between(const std::optional<Pose>& from, const std::optional
     return (*from).*member * (1 - amount) + (*to).*member * amount;
   };
   // What slides out from under another tile is seen nearly all the way.
-  return Pose{mix(&Pose::origin), mix(&Pose::across),
-              mix(&Pose::down),   std::min(1.0, 5 * mix(&Pose::opacity)),
-               mix(&Pose::ghost)};
+  return Pose{mix(&Pose::origin), mix(&Pose::across), mix(&Pose::down),
+              std::min(1.0, 5 * mix(&Pose::opacity)), mix(&Pose::ghost)};
 }
 
 QFont Label::font() const {

@@ -29,7 +29,7 @@ struct Pose {
   QPointF origin;
   QPointF across, down;  ///< The steps to the next column and row. A transpose exchanges them.
   double opacity = 1;
-  double ghost = 0;   ///< Memory that another tile shows already.
+  double ghost = 0;  ///< Memory that another tile shows already.
 
   double cellSize() const;
   QPointF at(double row, double column) const { return origin + down * row + across * column; }

@@ -62,8 +62,7 @@ void paintTile(QPainter& painter, const Cast& cast, int tile, const Pose& pose, 
     const int column = index % shown.width();
     const double strength =
         shown.shows(row, column) ? 0.2 + shown.shades[index] * (numbers ? 0.16 : 0.5) : 0.08;
-    const QColor colour =
-        colourOf(cast, tile, strength);
+    const QColor colour = colourOf(cast, tile, strength);
     fillCell(painter, pose, row, column,
              index < filled ? blend(colour, t.page, 0.5 * pose.ghost) : blend(t.page, t.chip, 0.8));
   }

@@ -1,11 +1,10 @@
 #include "ui/scenes/clash_scene.h"
 
-
 #include "engine/plan/explain.h"
+#include "engine/plan/sizes.h"
 #include "ui/scenes/arrangement.h"
 #include "ui/scenes/draw.h"
 #include "ui/scenes/grid.h"
-#include "engine/plan/sizes.h"
 
 namespace matlens {
 namespace {
@@ -35,7 +34,9 @@ QFont fontOf(const AxisCell& axis) {
   return axis.clashes ? textFont(15, QFont::Bold) : textFont(13);
 }
 QColor colourOf(const AxisCell& axis) { return axis.clashes ? theme().bad : theme().muted; }
-QString sizeText(const AxisCell& axis) { return qt(axis.name.empty() ? formatCount(axis.symbol) : labelledSize(axis.symbol, axis.name)); }
+QString sizeText(const AxisCell& axis) {
+  return qt(axis.name.empty() ? formatCount(axis.symbol) : labelledSize(axis.symbol, axis.name));
+}
 
 Slot slotOf(const Block& block) {
   return {{drawnLength(block.columns().size), drawnLength(block.rows().size)},

@@ -11,7 +11,8 @@ namespace matlens {
 class FrameworksScene : public Scene {
  public:
   /// `own` is the problem's dialect. `select` is called when another row is picked.
-  FrameworksScene(std::vector<DialectAnswer> answers, Dialect own, Dialect selected, std::function<void(Dialect)> select);
+  FrameworksScene(std::vector<DialectAnswer> answers, Dialect own, Dialect selected,
+                  std::function<void(Dialect)> select);
 
   const DialectAnswer& selected() const { return answers_[selected_]; }
 

@@ -9,7 +9,8 @@ namespace matlens {
 /// The product that gives one gradient, with a band for each item or head folded into its sum.
 class GradientScene : public Scene {
  public:
-  GradientScene(QString name, GradientStory story) : name_(std::move(name)), story_(std::move(story)) {}
+  GradientScene(QString name, GradientStory story)
+      : name_(std::move(name)), story_(std::move(story)) {}
 
   void paint(QPainter& painter, const QRectF& bounds) override;
   double heightFor(double width) const override;

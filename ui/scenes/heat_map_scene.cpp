@@ -163,8 +163,8 @@ void HeatMapScene::paintMap(QPainter& painter, Map map) {
     }
   }
   if (map == DifferenceMap) outlineErrors(painter);
- const Cell cell = hovered_.value_or(selected_);
- if (const QRectF rect = grid_.rectOf({cell.row, cell.column, 1, 1}, 5); !rect.isEmpty())
+  const Cell cell = hovered_.value_or(selected_);
+  if (const QRectF rect = grid_.rectOf({cell.row, cell.column, 1, 1}, 5); !rect.isEmpty())
     drawOutline(painter, rect, QPen(t.text, 1.6));
   paintLegend(painter, map);
 }
@@ -177,13 +177,18 @@ void HeatMapScene::outlineErrors(QPainter& painter) const {
   Shape first = unravel(elementAt(0, 0), shape), last = first;
   const size_t batchRank = maps_.rules[run_].reference().geometry().batch.size();
   for (size_t axis = 0; axis < shape.size(); ++axis) {
-    if (axis < batchRank && (first[axis] < box[axis].first || first[axis] >= box[axis].second)) return;
-    if (axis >= batchRank) std::tie(first[axis], last[axis]) = std::pair(box[axis].first, box[axis].second - 1);
+    if (axis < batchRank && (first[axis] < box[axis].first || first[axis] >= box[axis].second))
+      return;
+    if (axis >= batchRank)
+      std::tie(first[axis], last[axis]) = std::pair(box[axis].first, box[axis].second - 1);
   }
   const Index from = ravel(first, shape) - elementAt(0, 0);
   const Index to = ravel(last, shape) - elementAt(0, 0);
   const Index columns = grid_.columns();
-  const QRectF rect = grid_.rectOf({from / columns, from % columns, to / columns - from / columns + 1, to % columns - from % columns + 1}, 5);
+  const QRectF rect =
+      grid_.rectOf({from / columns, from % columns, to / columns - from / columns + 1,
+                    to % columns - from % columns + 1},
+                   5);
   if (rect.isEmpty()) return;
   drawOutline(painter, rect, QPen(theme().page, 4));
   drawOutline(painter, rect, QPen(theme().text, 2, Qt::DashLine));

@@ -52,7 +52,7 @@ class HeatMapScene : public Scene {
   QImage render(Map map, double pixelRatio) const;
   void paintMap(QPainter& painter, Map map);
   void outlineErrors(QPainter& painter) const;
- void paintLegend(QPainter& painter, Map map) const;
+  void paintLegend(QPainter& painter, Map map) const;
   std::pair<QString, QString> readout() const;
 
   SharedResults results_;

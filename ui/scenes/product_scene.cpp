@@ -52,12 +52,12 @@ MatrixPainter::Labels ProductScene::labels(Matrix matrix) const {
   const Operand& operand = matrix == Matrix::A ? problem.a : problem.b;
   const bool isOut = matrix == Matrix::Out;
   SymbolicShape shape = isOut ? plan_.symbols : operand.sizes();
- std::vector<std::string> names = isOut ? plan_.axisNames : operand.axisNames;
- names.resize(shape.size());
+  std::vector<std::string> names = isOut ? plan_.axisNames : operand.axisNames;
+  names.resize(shape.size());
   if (!isOut && operand.transpose && operand.rank() > 1) {
-std::swap(shape.back(), shape[shape.size() - 2]);
-std::swap(names.back(), names[names.size() - 2]);
-}
+    std::swap(shape.back(), shape[shape.size() - 2]);
+    std::swap(names.back(), names[names.size() - 2]);
+  }
   return {isOut ? QString("Out") : (matrix == Matrix::A ? "A" : "B") + qt(opMark(operand)),
           qt(labelledShape(shape, names)), elementCount(ownBatch(problem, plan_, matrix)) > 1};
 }

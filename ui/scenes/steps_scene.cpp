@@ -7,20 +7,21 @@
 namespace matlens {
 namespace {
 
-
 constexpr double titleHeight = 19;
 constexpr double gap = 9;
 
 std::vector<Step> stepsOf(const Inference& inference) {
   std::vector<Step> steps = inference.steps;
-  if (!inference.plan) steps.push_back({Scene::tr("No product").toStdString(), inference.plan.error().message});
+  if (!inference.plan)
+    steps.push_back({Scene::tr("No product").toStdString(), inference.plan.error().message});
   return steps;
 }
 
 }  // namespace
 
 StepsScene::StepsScene(const Inference& inference)
-    : StepsScene(tr("Steps"), stepsOf(inference), inference.plan ? Style::Numbered : Style::LastFails) {}
+    : StepsScene(tr("Steps"), stepsOf(inference),
+                 inference.plan ? Style::Numbered : Style::LastFails) {}
 
 StepsScene::StepsScene(QString heading, std::vector<Step> steps, Style style)
     : heading_(std::move(heading)), steps_(std::move(steps)), style_(style) {
@@ -42,7 +43,8 @@ void StepsScene::paint(QPainter& painter, const QRectF& bounds) {
     const bool fails = style_ == Style::LastFails && i + 1 == steps_.size();
     const QRectF title(area.left(), area.top(), area.width(), titleHeight);
     const QFont bold = textFont(13, QFont::DemiBold);
-    if (style_ != Style::Plain) drawLine(painter, title, QString::number(i + 1), bold, fails ? theme().bad : theme().accent);
+    if (style_ != Style::Plain)
+      drawLine(painter, title, QString::number(i + 1), bold, fails ? theme().bad : theme().accent);
     drawLine(painter, title.adjusted(indent(), 0, 0, 0), qt(steps_[i].title), bold,
              fails ? theme().bad : theme().text);
     const double height = drawWrapped(painter, area.adjusted(indent(), titleHeight, 0, 0),

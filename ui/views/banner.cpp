@@ -29,7 +29,7 @@ void Banner::present(const QString& text, const char* kind) {
     item->widget()->deleteLater();
   }
   nextCell_ = 0;
- label_->setText(text);
+  label_->setText(text);
   setAccessibleName(text);
   setStyleProperty(*this, "kind", kind);
   show();

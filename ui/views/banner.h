@@ -27,7 +27,7 @@ class Banner : public QFrame {
 
   QLabel* label_;
   QGridLayout* buttons_;
- int nextCell_ = 0;
+  int nextCell_ = 0;
 };
 
 }  // namespace matlens

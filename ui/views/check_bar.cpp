@@ -8,11 +8,11 @@
 #include "ui/document/intake.h"
 #include "ui/strings.h"
 #include "ui/views/widgets.h"
-#include <QFileDialog>
 
 namespace matlens {
 
-CheckBar::CheckBar(Document& document) : document_(document), output_(new QLineEdit), arithmetic_(new QComboBox) {
+CheckBar::CheckBar(Document& document)
+    : document_(document), output_(new QLineEdit), arithmetic_(new QComboBox) {
   output_->setObjectName("check");
   output_->setPlaceholderText(tr("A file with your kernel's output, or its printed values"));
   output_->setMaxLength(1 << 24);
@@ -20,7 +20,8 @@ CheckBar::CheckBar(Document& document) : document_(document), output_(new QLineE
   QAction* browse = output_->addAction(QIcon(":/icons/folder.svg"), QLineEdit::TrailingPosition);
   browse->setText(tr("Choose the output to check"));
   arithmetic_->setObjectName("arithmetic");
-  arithmetic_->addItems({tr("Full precision"), tr("TF32 inputs"), tr("float16 inputs"), tr("bfloat16 inputs"), tr("float16 sums"), tr("bfloat16 sums")});
+  arithmetic_->addItems({tr("Full precision"), tr("TF32 inputs"), tr("float16 inputs"),
+                         tr("bfloat16 inputs"), tr("float16 sums"), tr("bfloat16 sums")});
 
   auto* layout = makeLayout<QHBoxLayout>(this, {20, 8, 20, 0}, 8);
   const auto add = [&](const QString& caption, QWidget* editor, int stretch) {
@@ -36,7 +37,9 @@ CheckBar::CheckBar(Document& document) : document_(document), output_(new QLineE
 
   connect(output_, &QLineEdit::editingFinished, this, [this] { setOutput(output_->text()); });
   connect(browse, &QAction::triggered, this, [this] {
-    if (const QString chosen = QFileDialog::getOpenFileName(this, tr("Choose the output to check")); !chosen.isEmpty()) setOutput(chosen);
+    if (const QString chosen = chooseTensorFile(this, tr("Choose the output to check"));
+        !chosen.isEmpty())
+      setOutput(chosen);
   });
   connect(arithmetic_, &QComboBox::activated, this, [this](int choice) {
     ProblemText text = document_.text();
@@ -54,9 +57,12 @@ void CheckBar::setOutput(const QString& operand) {
 }
 
 void CheckBar::refresh() {
-  if (const QString check = qt(document_.text().check); check != output_->text()) output_->setText(check);
-  setStyleProperty(*output_, "invalid", document_.inputError() && document_.inputError()->field == "check");
-  if (document_.snapshot()) arithmetic_->setCurrentIndex(static_cast<int>(document_.snapshot()->problem.intended));
+  if (const QString check = qt(document_.text().check); check != output_->text())
+    output_->setText(check);
+  setStyleProperty(*output_, "invalid",
+                   document_.inputError() && document_.inputError()->field == "check");
+  if (document_.snapshot())
+    arithmetic_->setCurrentIndex(static_cast<int>(document_.snapshot()->problem.intended));
 }
 
 }  // namespace matlens

@@ -25,7 +25,7 @@ const DialectAnswer& selectedIn(const SceneView& table) {
 
 FrameworksView::FrameworksView(Document& document)
     : View(document),
-      table_(new SceneView("frameworks", tr("The answer of each dialect. Up and Down select one."))),
+      table_(new SceneView("dialects", tr("The answer of each dialect. Up and Down select one."))),
       details_(new SceneView("rules", tr("The rules of the selected dialect"))),
       use_(new QPushButton) {
   table_->setFocusPolicy(Qt::StrongFocus);
@@ -63,8 +63,10 @@ void FrameworksView::rebuild() {
   const Dialect own = snapshot->problem.dialect;
   std::vector<DialectAnswer> answers = compareDialects(snapshot->problem);
   // One that gives another Out says more than one that refuses.
-  const auto surprise = std::ranges::find_if(answers, [](const DialectAnswer& answer) { return answer.shape && !answer.agrees; });
-  const Dialect selected = picked_.value_or(own == Dialect::Numpy && surprise != answers.end() ? surprise->dialect : own);
+  const auto surprise = std::ranges::find_if(
+      answers, [](const DialectAnswer& answer) { return answer.shape && !answer.agrees; });
+  const Dialect selected = picked_.value_or(
+      own == Dialect::Numpy && surprise != answers.end() ? surprise->dialect : own);
   table_->emplace<FrameworksScene>(std::move(answers), own, selected, [this](Dialect dialect) {
     picked_ = dialect;
     showDetails();
@@ -76,8 +78,11 @@ void FrameworksView::showDetails() {
   const DialectAnswer& answer = selectedIn(*table_);
   std::vector<Step> notes = answer.details;
   if (!answer.reason.empty())
-    notes.insert(notes.begin(), {answer.shape ? formatSizes(*answer.shape) : tr("Refused").toStdString(), answer.reason});
-  details_->emplace<StepsScene>(qt(nameOf(answer.dialect)), std::move(notes), StepsScene::Style::Plain);
+    notes.insert(
+        notes.begin(),
+        {answer.shape ? formatSizes(*answer.shape) : tr("Refused").toStdString(), answer.reason});
+  details_->emplace<StepsScene>(qt(nameOf(answer.dialect)), std::move(notes),
+                                StepsScene::Style::Plain);
   use_->setText(tr("Use the rules of %1").arg(qt(nameOf(answer.dialect))));
   use_->setEnabled(answer.dialect != document().snapshot()->problem.dialect);
 }
@@ -102,8 +107,10 @@ Picture FrameworksView::picture(double width) {
 std::string FrameworksView::csv() const {
   if (!document().snapshot()) return {};
   std::string text = "dialect,shape,agrees,reason\n";
-  for (const auto& [dialect, shape, agrees, reason, details] : compareDialects(document().snapshot()->problem)) {
-    text += fmt::format("{},{},{},{}\n", nameOf(dialect), csvText(shape ? formatSizes(*shape) : ""), agrees, csvText(reason));
+  for (const auto& [dialect, shape, agrees, reason, details] :
+       compareDialects(document().snapshot()->problem)) {
+    text += fmt::format("{},{},{},{}\n", nameOf(dialect), csvText(shape ? formatSizes(*shape) : ""),
+                        agrees, csvText(reason));
   }
   return text;
 }

@@ -36,9 +36,10 @@ GradientsView::GradientsView(Document& document, RunForm& runForm)
   auto* both = makeLayout<QHBoxLayout>(content, {20, 4, 20, 10}, columnGap);
   for (size_t i = 0; i < columns_.size(); ++i) {
     const QString name = qt(gradientNames[i]);
-    const auto& [product, runs, steps] = columns_[i] = {new SceneView(name, tr("The product that gives %1").arg(name)),
-                                                        new SceneView(name + "Runs", tr("Timings and verdicts of %1").arg(name)),
-                                                        new SceneView(name + "Steps", tr("Steps to %1").arg(name))};
+    const auto& [product, runs, steps] =
+        columns_[i] = {new SceneView(name, tr("The product that gives %1").arg(name)),
+                       new SceneView(name + "Runs", tr("Timings and verdicts of %1").arg(name)),
+                       new SceneView(name + "Steps", tr("Steps to %1").arg(name))};
     auto* column = makeLayout<QVBoxLayout>(nullptr, {}, 10);
     for (SceneView* view : {product, runs, steps}) column->addWidget(view);
     column->addStretch(1);
@@ -55,7 +56,8 @@ GradientsView::GradientsView(Document& document, RunForm& runForm)
 
   watch(job_);
   connect(&job_, &BackgroundJob::started, this, &GradientsView::showState);
-  connect(&job_, &BackgroundJob::progressed, this, [this](const QString& stage) { status_->setText(stage + "…"); });
+  connect(&job_, &BackgroundJob::progressed, this,
+          [this](const QString& stage) { status_->setText(stage + "…"); });
   connect(&job_, &BackgroundJob::finished, this, [this](const std::optional<Error>& error) {
     if (error && error->code != ErrorCode::Cancelled) banner_->showError(qt(error->message));
     showState();
@@ -72,7 +74,8 @@ QLayout* GradientsView::makeBar() {
   outGradient_->setAccessibleName(tr("dOut, the gradient of Out"));
   outGradient_->setPlaceholderText(tr("generated, or a file or values"));
   outGradient_->setFixedWidth(260);
-  QAction* browse = outGradient_->addAction(QIcon(":/icons/folder.svg"), QLineEdit::TrailingPosition);
+  QAction* browse =
+      outGradient_->addAction(QIcon(":/icons/folder.svg"), QLineEdit::TrailingPosition);
   browse->setText(tr("Choose a file"));
   run_->setObjectName("runGradients");
   run_->setProperty("role", "primary");
@@ -117,7 +120,8 @@ void GradientsView::rebuild() {
       steps->setScene(nullptr);
       continue;
     }
-    const GradientStory story = explainGradient(snapshot->problem, snapshot->inference, gradientRoles[i]);
+    const GradientStory story =
+        explainGradient(snapshot->problem, snapshot->inference, gradientRoles[i]);
     product->emplace<GradientScene>(qt(gradientNames[i]), story);
     steps->emplace<StepsScene>(tr("Steps"), story.steps, StepsScene::Style::Numbered);
   }
@@ -128,7 +132,8 @@ void GradientsView::showState() {
   run_->setText(job_.isRunning() ? tr("Cancel") : tr("Run and verify both"));
   run_->setEnabled(document().canRun());
   save_->setEnabled(results_.has_value());
-  status_->setText(!document().canRun() ? tr("The gradients appear here once the shapes multiply.") : QString());
+  status_->setText(!document().canRun() ? tr("The gradients appear here once the shapes multiply.")
+                                        : QString());
 }
 
 void GradientsView::run() {
@@ -139,10 +144,12 @@ void GradientsView::run() {
   RunOptions options = runForm_.options();
   options.keepErrorMaps = false;
   job_.start(
-      [text = document().text(), outGradient = outGradient_->text().toStdString(), options](Progress& progress) {
-        return loadGradientInputs(text, outGradient, options.threads, progress).and_then([&](const GradientInputs& inputs) {
-          return runGradients(inputs, options, progress);
-        });
+      [text = document().text(), outGradient = outGradient_->text().toStdString(),
+       options](Progress& progress) {
+        return loadGradientInputs(text, outGradient, options.threads, progress)
+            .and_then([&](const GradientInputs& inputs) {
+              return runGradients(inputs, options, progress);
+            });
       },
       [this](std::array<Results, 2> results) {
         // Only the first back end's gradients can be saved.
@@ -154,14 +161,17 @@ void GradientsView::run() {
 }
 
 void GradientsView::save() {
-  const QString path = QFileDialog::getSaveFileName(this, tr("Save dA and dB"), "gradients.npz", tr("Named tensors (*.npz *.safetensors)"));
+  const QString path = QFileDialog::getSaveFileName(this, tr("Save dA and dB"), "gradients.npz",
+                                                    tr("Named tensors (*.npz *.safetensors)"));
   if (path.isEmpty() || !results_) return;
-  const std::vector<NamedTensor> tensors{{"dA", (*results_)[0].outputs[0].output}, {"dB", (*results_)[1].outputs[0].output}};
-  job_.start([name = path.toStdString(), tensors](Progress& progress) {
-               progress.begin("Writing");
-               return saveTensors(name, tensors).map([&] { return name; });
-             },
-             [this](const std::string& name) { banner_->showNotice(tr("Saved %1.").arg(qt(name))); });
+  const std::vector<NamedTensor> tensors{{"dA", (*results_)[0].outputs[0].output},
+                                         {"dB", (*results_)[1].outputs[0].output}};
+  job_.start(
+      [name = path.toStdString(), tensors](Progress& progress) {
+        progress.begin("Writing");
+        return saveTensors(name, tensors).map([&] { return name; });
+      },
+      [this](const std::string& name) { banner_->showNotice(tr("Saved %1.").arg(qt(name))); });
 }
 
 bool GradientsView::demonstrate(const QString& topic) {
@@ -176,7 +186,8 @@ Picture GradientsView::picture(double width) {
   double x = 0;
   for (const auto& [product, runs, steps] : columns_) {
     double y = 0;
-    for (const SceneView* view : {product, runs, steps}) y = picture.stack(view->scene(), {x, y}, each);
+    for (const SceneView* view : {product, runs, steps})
+      y = picture.stack(view->scene(), {x, y}, each);
     x += each + columnGap;
   }
   return picture;
@@ -188,8 +199,10 @@ std::string GradientsView::csv() const {
   for (size_t i = 0; i < results_->size(); ++i) {
     const Report& report = (*results_)[i].report;
     for (const Run& each : report.runs) {
-      text += fmt::format("{},{},{},{},{},{}\n", gradientNames[i], each.backend, each.timing.median(), each.timing.minimum(),
-                          each.timing.billionsPerSecond(report.flop), each.verdict ? nameOf(each.verdict->grade) : "");
+      text +=
+          fmt::format("{},{},{},{},{},{}\n", gradientNames[i], each.backend, each.timing.median(),
+                      each.timing.minimum(), each.timing.billionsPerSecond(report.flop),
+                      each.verdict ? nameOf(each.verdict->grade) : "");
     }
   }
   return text;

@@ -21,12 +21,14 @@ QString describe(const WhatIf& whatIf) {
   const QString name = qt(whatIf.name);
   if (error == 0) return PrecisionView::tr("%1: exact.").arg(name);
   if (std::isinf(error)) return PrecisionView::tr("%1: the sums overflow.").arg(name);
-  return PrecisionView::tr("%1: %2, or %3 right digits.").arg(name, qt(formatNumber(error, 2))).arg(std::max(-std::log10(error), 0.0), 0, 'f', 1);
+  return PrecisionView::tr("%1: %2, or %3 right digits.")
+      .arg(name, qt(formatNumber(error, 2)))
+      .arg(std::max(-std::log10(error), 0.0), 0, 'f', 1);
 }
 
 }  // namespace
 
-PrecisionView::PrecisionView(Document& document, RunForm& /*runForm*/)
+PrecisionView::PrecisionView(Document& document)
     : View(document),
       placeholder_(makeLabel({}, "caption")),
       chart_(new SceneView("errorAgainstK", tr("Error against K. Arrow keys read it out."))),
@@ -53,12 +55,20 @@ void PrecisionView::rebuild() {
   const std::vector<WhatIf> shown = whatIfs_;
   job_.cancel();
   const bool multiplies = snapshot && snapshot->plan() != nullptr;
-  placeholder_->setText(multiplies ? tr("Simulating…") : tr("Once the shapes multiply, this shows what lower precisions would cost."));
+  placeholder_->setText(
+      multiplies ? tr("Simulating…")
+                 : tr("Once the shapes multiply, this shows what lower precisions would cost."));
   display(multiplies ? shown : std::vector<WhatIf>());
   if (!multiplies) return;
   for (SceneView* view : {chart_, notes_}) view->setEnabled(false);
-  job_.start([snapshot](Progress& progress) { return simulateWhatIfs(snapshot->problem, progress); },
-             [this](std::vector<WhatIf> whatIfs) { display(std::move(whatIfs)); });
+  job_.start(
+      [snapshot](Progress& progress) { return simulateWhatIfs(snapshot->problem, progress); },
+      [this](std::vector<WhatIf> whatIfs) { display(std::move(whatIfs)); });
+}
+
+bool PrecisionView::demonstrate(const QString& topic) {
+  if (whatIfs_.empty() && !isBusy()) rebuild();  // The last simulation may have been cancelled.
+  return topic.isEmpty() || topic == "sums";
 }
 
 void PrecisionView::display(std::vector<WhatIf> whatIfs) {
@@ -72,17 +82,23 @@ void PrecisionView::display(std::vector<WhatIf> whatIfs) {
   std::vector<ChartSeries> series;
   QStringList lines;
   for (const WhatIf& whatIf : whatIfs_) {
-    ChartSeries& one = series.emplace_back(ChartSeries{.name = qt(whatIf.name), .colour = static_cast<int>(series.size())});
+    ChartSeries& one = series.emplace_back(
+        ChartSeries{.name = qt(whatIf.name), .colour = static_cast<int>(series.size())});
     for (const auto& [depth, relative] : whatIf.curve) one.points.emplace_back(depth, relative);
     lines << describe(whatIf);
   }
   const auto count = [](double value) { return qt(formatCount(std::llround(value))); };
   const auto depth = static_cast<double>(whatIfs_[0].here.depth);
-  chart_->emplace<LineChart>(tr("Error against K"), ChartAxis{tr("K, the terms of each sum"), true, count},
-                             ChartAxis{tr("typical error over typical value; exact sums leave a gap")}, std::move(series))
+  chart_
+      ->emplace<LineChart>(
+          tr("Error against K"), ChartAxis{tr("K, the terms of each sum"), true, count},
+          ChartAxis{tr("typical error over typical value; exact sums leave a gap")},
+          std::move(series))
       ->markX(depth, tr("this problem"));
-  lines << tr("Rounding the inputs costs the same at every K. A running sum is rounded K times, so its error grows; "
-              "with terms of one sign, a 16-bit sum stops growing altogether. Try the fill “uniform”.")
+  lines << tr("Rounding the inputs costs the same at every K. A running sum is rounded K times, so "
+              "its error grows; "
+              "with terms of one sign, a 16-bit sum stops growing altogether. Try the fill "
+              "“uniform”.")
         << tr("Simulated on a sample of elements, with each sum taken in order.");
   notes_->emplace<NotesScene>(tr("This problem, K = %1").arg(count(depth)), lines);
 }
@@ -90,13 +106,15 @@ void PrecisionView::display(std::vector<WhatIf> whatIfs) {
 Picture PrecisionView::picture(double width) {
   if (whatIfs_.empty()) return {};
   constexpr double height = 400;
-  return {{{chart_->scene(), {0, 0, width - notesWidth - 20, height}}, {notes_->scene(), {width - notesWidth, 0, notesWidth, height}}}};
+  return {{{chart_->scene(), {0, 0, width - notesWidth - 20, height}},
+           {notes_->scene(), {width - notesWidth, 0, notesWidth, height}}}};
 }
 
 std::string PrecisionView::csv() const {
   std::string text;
   for (const WhatIf& whatIf : whatIfs_) {
-    for (const auto& [depth, relative] : whatIf.curve) text += fmt::format("{},{},{}\r\n", csvText(whatIf.name), depth, relative);
+    for (const auto& [depth, relative] : whatIf.curve)
+      text += fmt::format("{},{},{}\r\n", csvText(whatIf.name), depth, relative);
   }
   return text.empty() ? text : "arithmetic,k,relative_error\r\n" + text;
 }

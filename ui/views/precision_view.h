@@ -9,19 +9,17 @@ class QLabel;
 
 namespace matlens {
 
-class RunForm;
-
 /// What lower precisions would cost this problem, and how that grows with the length of the sums.
 class PrecisionView : public View {
   Q_OBJECT
 
  public:
-  PrecisionView(Document& document, RunForm& runForm);
+  explicit PrecisionView(Document& document);
 
   Picture picture(double width) override;
   std::string csv() const override;
   SceneView* canvas() override { return chart_; }
-  bool demonstrate(const QString& topic) override { return topic.isEmpty() || topic == "sums"; }
+  bool demonstrate(const QString& topic) override;
 
  private:
   void rebuild() override;

@@ -7,15 +7,15 @@
 #include <QLineEdit>
 #include <QMimeData>
 
-#include "engine/core/number_text.h"
-#include "ui/document/document.h"
-#include "ui/strings.h"
-#include "ui/theme.h"
-#include "ui/views/widgets.h"
-#include "ui/views/size_sliders.h"
-#include "ui/document/intake.h"
 #include <QApplication>
 #include <QClipboard>
+#include "engine/core/number_text.h"
+#include "ui/document/document.h"
+#include "ui/document/intake.h"
+#include "ui/strings.h"
+#include "ui/theme.h"
+#include "ui/views/size_sliders.h"
+#include "ui/views/widgets.h"
 
 namespace matlens {
 namespace {
@@ -49,7 +49,8 @@ ProblemForm::ProblemForm(Document& document) : document_(document), extras_(new 
                        {"special", tr("NaN and ∞")}}));
 
   std::vector<Choice> dialects;
-  for (const std::string_view name : dialectNames) dialects.push_back({name == "numpy" ? "" : name, qt(name)});
+  for (const std::string_view name : dialectNames)
+    dialects.push_back({name == "numpy" ? "" : name, qt(name)});
   QComboBox* dialect = makeChoice(dialects);
   addField(*grid, 4, 0, 2, "dialect", tr("Dia&lect"), dialect);
   grid->addWidget(new SizeSliders(document, *dialect), grid->rowCount(), 0, 1, 2);
@@ -140,8 +141,8 @@ void ProblemForm::addOperand(QGridLayout& grid, int row, const QString& letter,
           adjoint);
   addFlag(makeToolButton("adjoint" + letter, "H", tr("Transpose and conjugate %1").arg(letter)),
           adjoint, transpose);
-  addField(grid, row, 0, 2, letter.toLower().toStdString(), tr("&%1: shape, file or values").arg(letter),
-           line, around);
+  addField(grid, row, 0, 2, letter.toLower().toStdString(),
+           tr("&%1: shape, file or values").arg(letter), line, around);
 }
 
 void ProblemForm::set(const QWidget& editor, const QString& value, bool typed) {
@@ -204,10 +205,13 @@ bool ProblemForm::eventFilter(QObject* watched, QEvent* event) {
     const auto* key = static_cast<QKeyEvent*>(event);
     return key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo);
   }
-  if (event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->matches(QKeySequence::Paste)) {
+  if (event->type() == QEvent::KeyPress &&
+      static_cast<QKeyEvent*>(event)->matches(QKeySequence::Paste)) {
     const auto* line = qobject_cast<QWidget*>(watched);
     // Only the fields of operands take drops.
-    return line->acceptDrops() && takePaste(document_, entries_.at(line->objectName().toStdString()).member, QApplication::clipboard()->text());
+    return line->acceptDrops() &&
+           takePaste(document_, entries_.at(line->objectName().toStdString()).member,
+                     QApplication::clipboard()->text());
   }
   if (event->type() != QEvent::Drop) return false;
   const QList<QUrl> urls = static_cast<QDropEvent*>(event)->mimeData()->urls();

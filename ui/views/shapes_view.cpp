@@ -9,8 +9,8 @@
 #include "ui/views/banner.h"
 #include "ui/views/item_chooser.h"
 #include "ui/views/scene_view.h"
-#include "ui/views/widgets.h"
 #include "ui/views/suspects_bar.h"
+#include "ui/views/widgets.h"
 
 namespace matlens {
 
@@ -23,7 +23,8 @@ ShapesView::ShapesView(Document& document)
           new SceneView("product", tr("The matrices. Arrow keys move; A, B and O change matrix."))),
       items_(new ItemChooser(*this)),
       bar_(new QWidget),
-      clash_(new Banner("clash")), suspects_(new SuspectsBar(document)) {
+      clash_(new Banner("clash")),
+      suspects_(new SuspectsBar(document)) {
   auto* column = new QWidget;
   auto* explanation = makeLayout<QVBoxLayout>(column, {20, 12, 14, 10}, 12);
   for (SceneView* view : {alignment_, batch_, steps_}) explanation->addWidget(view);
@@ -44,7 +45,7 @@ ShapesView::ShapesView(Document& document)
   drawing->addWidget(bar_);
   drawing->addWidget(clash_);
   drawing->addWidget(product_, 1);
- drawing->addWidget(suspects_);
+  drawing->addWidget(suspects_);
 
   auto* layout = makeLayout<QHBoxLayout>(this, {}, 0);
   layout->addWidget(scroll);
@@ -63,7 +64,7 @@ void ShapesView::rebuild() {
   alignment_->emplace<AlignmentScene>(snapshot);
   steps_->emplace<StepsScene>(snapshot->inference);
   suspects_->refresh();
- bar_->setVisible(plan != nullptr);
+  bar_->setVisible(plan != nullptr);
   items_->setBatch(plan != nullptr ? plan->batch : Shape());
   const bool batched = plan != nullptr && plan->items() > 1;
   batch_->setVisible(batched);

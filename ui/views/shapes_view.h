@@ -33,7 +33,7 @@ class ShapesView : public View {
   ItemChooser* items_;
   QWidget* bar_;
   Banner* clash_;
- SuspectsBar* suspects_;
+  SuspectsBar* suspects_;
 };
 
 }  // namespace matlens

@@ -12,8 +12,9 @@ namespace matlens {
 namespace {
 
 /// Small sizes one by one, then those that models use. Position 0 is for an unknown size.
-constexpr auto stops = std::to_array<Index>({1,  2,  3,  4,   5,   6,   7,   8,   10,  12,   16,   24,   32,   48,
-                                             64, 96, 128, 192, 256, 384, 512, 768, 1024, 2048, 3072, 4096, 8192});
+constexpr auto stops =
+    std::to_array<Index>({1,  2,  3,   4,   5,   6,   7,   8,   10,   12,   16,   24,   32,  48,
+                          64, 96, 128, 192, 256, 384, 512, 768, 1024, 2048, 3072, 4096, 8192});
 /// The field for all sizes takes any further names.
 constexpr size_t mostRows = 12;
 
@@ -24,7 +25,11 @@ int positionOf(const NamedSize& name) {
 
 }  // namespace
 
-SizeSliders::SizeSliders(Document& document, QWidget& before) : QWidget(before.parentWidget()), document_(document), before_(&before), grid_(makeLayout<QGridLayout>(this, {0, 10, 0, 0}, 3)) {
+SizeSliders::SizeSliders(Document& document, QWidget& before)
+    : QWidget(before.parentWidget()),
+      document_(document),
+      before_(&before),
+      grid_(makeLayout<QGridLayout>(this, {0, 10, 0, 0}, 3)) {
   grid_->setHorizontalSpacing(8);
   grid_->setColumnStretch(1, 1);
   connect(&document, &Document::problemChanged, this, &SizeSliders::refresh);
@@ -33,7 +38,8 @@ SizeSliders::SizeSliders(Document& document, QWidget& before) : QWidget(before.p
 
 void SizeSliders::addRow() {
   const size_t index = rows_.size();
-  const Row& row = rows_.emplace_back(Row{{}, makeLabel({}), new QSlider(Qt::Horizontal), new QLineEdit});
+  const Row& row =
+      rows_.emplace_back(Row{{}, makeLabel({}), new QSlider(Qt::Horizontal), new QLineEdit});
   row.slider->setRange(0, stops.size());
   row.slider->setPageStep(4);
   row.number->setFixedWidth(60);
@@ -45,7 +51,7 @@ void SizeSliders::addRow() {
   grid_->addWidget(row.number, static_cast<int>(index), 2);
   // The window's other widgets are older, and would come first.
   setTabOrder(index == 0 ? before_ : rows_[index - 1].number, row.slider);
-setTabOrder(row.slider, row.number);
+  setTabOrder(row.slider, row.number);
 
   connect(row.slider, &QSlider::valueChanged, this, [this, index](int position) {
     bind(index, position == 0 ? std::nullopt : std::optional(stops[position - 1]));
@@ -61,12 +67,14 @@ setTabOrder(row.slider, row.number);
 
 void SizeSliders::bind(size_t row, std::optional<Index> size) {
   const std::string name = rows_[row].name;
-  document_.edit(withSize(document_.text(), name, size), tr("Set %1").arg(qt(name)), "size " + qt(name));
+  document_.edit(withSize(document_.text(), name, size), tr("Set %1").arg(qt(name)),
+                 "size " + qt(name));
 }
 
 void SizeSliders::refresh() {
   const SharedSnapshot& snapshot = document_.snapshot();
-  const std::vector<NamedSize> names = snapshot ? snapshot->problem.names : std::vector<NamedSize>();
+  const std::vector<NamedSize> names =
+      snapshot ? snapshot->problem.names : std::vector<NamedSize>();
   while (rows_.size() < std::min(names.size(), mostRows)) addRow();
   setHidden(names.empty());
   for (size_t index = 0; index < rows_.size(); ++index) {

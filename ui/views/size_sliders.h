@@ -20,7 +20,7 @@ class SizeSliders : public QWidget {
 
  public:
   /// They join `before` in its parent, and follow it in the order of focus.
- SizeSliders(Document& document, QWidget& before);
+  SizeSliders(Document& document, QWidget& before);
 
  private:
   struct Row {
@@ -36,7 +36,7 @@ class SizeSliders : public QWidget {
 
   Document& document_;
   QWidget* before_;
- QGridLayout* grid_;
+  QGridLayout* grid_;
   std::vector<Row> rows_;  ///< Spare ones are hidden, so that a slider outlives its own edits.
 };
 

@@ -9,7 +9,8 @@
 
 namespace matlens {
 
-SuspectsBar::SuspectsBar(Document& document) : document_(document), label_(makeLabel({}, "caption")), button_(new QPushButton) {
+SuspectsBar::SuspectsBar(Document& document)
+    : document_(document), label_(makeLabel({}, "caption")), button_(new QPushButton) {
   label_->setObjectName("suspects");
   label_->setWordWrap(true);
   label_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -28,14 +29,16 @@ void SuspectsBar::refresh() {
   const Snapshot& snapshot = *document_.snapshot();
   QStringList messages;
   fix_ = {};
-  for (const auto& [id, message, fix] : findSuspects(document_.text(), snapshot.problem, snapshot.inference)) {
+  for (const auto& [id, message, fix] :
+       findSuspects(document_.text(), snapshot.problem, snapshot.inference)) {
     messages << qt(message);
     if (fix && fix_.label.empty()) fix_ = *fix;
   }
   setHidden(messages.isEmpty());
   label_->setText(tr("Worth a look: %1").arg(messages.join(' ')));
   button_->setHidden(fix_.label.empty());
-  button_->setText(fontMetrics().elidedText(qt(fix_.label).section(" → ", 0, 0), Qt::ElideRight, 240));
+  button_->setText(
+      fontMetrics().elidedText(qt(fix_.label).section(" → ", 0, 0), Qt::ElideRight, 240));
   button_->setToolTip(qt(fix_.label));
   button_->setAccessibleName(qt(fix_.label));
 }

@@ -61,7 +61,11 @@ SweepView::SweepView(Document& document, RunForm& runForm)
       form_(new SweepForm),
       summary_(makeLabel(tr("Test a kernel on hundreds of edge cases"), "heading")),
       remarks_(makeLabel(
-          tr("Drop a shared library that defines\n\n    void matlens_gemm(int64_t m, int64_t n, int64_t k, const float* a, const float* b, float* out)\n\nor a Python file with\n\n    def matmul(a, b)\n\nIt runs in a process of its own, on tile edges, empty axes, broadcasts, odd strides and more. Every element is verified, the fault is named, and the case that shows it is made small."))),
+          tr("Drop a shared library that defines\n\n    void matlens_gemm(int64_t m, int64_t n, "
+             "int64_t k, const float* a, const float* b, float* out)\n\nor a Python file with\n\n  "
+             "  def matmul(a, b)\n\nIt runs in a process of its own, on tile edges, empty axes, "
+             "broadcasts, odd strides and more. Every element is verified, the fault is named, and "
+             "the case that shows it is made small."))),
       banner_(new Banner("sweepMessage")),
       progress_(new QProgressBar),
       map_(new SceneView("cases", tr("Cases"))),

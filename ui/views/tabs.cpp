@@ -43,7 +43,7 @@ Tabs::Tabs(Document& document, RunForm& runForm) {
   add("sweep", tr("Sweep"), tr("Test a kernel on many shapes"),
       [&] { return new SweepView(document, runForm); });
   add("precision", tr("Precision"), tr("What narrower arithmetic would cost"),
-      [&] { return new PrecisionView(document, runForm); });
+      [&] { return new PrecisionView(document); });
   add("learn", tr("Learn"), tr("The animation, lessons and exercises"), [this, &document] {
     auto* learn = new LearnView(document, *this);
     connect(learn, &LearnView::presentRequested, this, &Tabs::presentRequested);

@@ -34,7 +34,8 @@ TimingView::TimingView(Document& document, RunForm& runForm)
   chart_->setFocusPolicy(Qt::StrongFocus);
   notesScroll_->setFixedWidth(notesWidth);
   auto* body = makeLayout<QHBoxLayout>(nullptr, {}, 16);
-  for (QWidget* part : std::initializer_list<QWidget*>{message_, samplesScroll_, chart_}) body->addWidget(part, 1);
+  for (QWidget* part : std::initializer_list<QWidget*>{message_, samplesScroll_, chart_})
+    body->addWidget(part, 1);
   body->addWidget(notesScroll_);
   auto* layout = makeLayout<QVBoxLayout>(this, {20, 10, 20, 10}, 10);
   layout->addLayout(makeBar());
@@ -57,9 +58,12 @@ QLayout* TimingView::makeBar() {
   auto* bar = makeLayout<QHBoxLayout>(nullptr, {}, 6);
   pages_ = new QButtonGroup(this);
   for (QToolButton* button :
-       {makeToolButton("timingSamples", tr("Samples"), tr("Each back end's samples, and the route that it took")),
-        makeToolButton("timingRoofline", tr("Roofline"), tr("The speed against this machine's limits")),
-        makeToolButton("timingSweep", tr("Vary a size"), tr("The speed as one size, or the threads, vary"))}) {
+       {makeToolButton("timingSamples", tr("Samples"),
+                       tr("Each back end's samples, and the route that it took")),
+        makeToolButton("timingRoofline", tr("Roofline"),
+                       tr("The speed against this machine's limits")),
+        makeToolButton("timingSweep", tr("Vary a size"),
+                       tr("The speed as one size, or the threads, vary"))}) {
     button->setCheckable(true);
     pages_->addButton(button, static_cast<int>(pages_->buttons().size()));
     bar->addWidget(button);
@@ -72,7 +76,8 @@ QLayout* TimingView::makeBar() {
   varied_->setAccessibleName(tr("What to vary"));
   for (size_t i = 0; i < variedNames.size(); ++i) {
     const auto each = static_cast<Varied>(i);
-    varied_->addItem(each == Varied::Batching ? tr("Batch size: one call against a loop") : titleOf(each));
+    varied_->addItem(each == Varied::Batching ? tr("Batch size: one call against a loop")
+                                              : titleOf(each));
   }
   start_ = new QPushButton(tr("Start"));
   start_->setObjectName("timingStart");
@@ -84,9 +89,12 @@ QLayout* TimingView::makeBar() {
     job_.cancel();
     invalidate();
   };
-  connect(pages_, &QButtonGroup::idToggled, this, [turn](int /*page*/, bool on) { if (on) turn(); });
+  connect(pages_, &QButtonGroup::idToggled, this, [turn](int /*page*/, bool on) {
+    if (on) turn();
+  });
   connect(varied_, &QComboBox::currentIndexChanged, this, turn);
-  connect(start_, &QPushButton::clicked, this, [this] { job_.isRunning() ? job_.cancel() : startSweep(); });
+  connect(start_, &QPushButton::clicked, this,
+          [this] { job_.isRunning() ? job_.cancel() : startSweep(); });
   return bar;
 }
 
@@ -116,41 +124,42 @@ void TimingView::showRoofline() {
   const Report& report = results->report;
   if (report.flop == 0) return display({}, tr("This product does no arithmetic."));
   if (report.processor != processorName()) {
-    return display({}, tr("These timings come from another processor: %1. Run the problem here to see them under this one's limits.")
+    return display({}, tr("These timings come from another processor: %1. Run the problem here to "
+                          "see them under this one's limits.")
                            .arg(qt(report.processor)));
   }
   if (limitsFor_.lock() == results) return display(rooflineChart(report, *limits_));
 
   RunOptions options = runForm_.options();
   options.threads = report.threads;
-  job_.start([type = report.dtype, bytes = report.bytes, options](Progress& progress) {
-        return measureLimits(type, bytes, options, progress);
-      },
-      [this, measured = std::weak_ptr(results)](Limits limits) {
-        limits_ = limits;
-        limitsFor_ = measured;
-        rebuild();
-      });
+  job_.start([type = report.dtype, bytes = report.bytes, options](
+                 Progress& progress) { return measureLimits(type, bytes, options, progress); },
+             [this, measured = std::weak_ptr(results)](Limits limits) {
+               limits_ = limits;
+               limitsFor_ = measured;
+               rebuild();
+             });
   display({}, tr("Measuring this machine's limits…"));
 }
 
 void TimingView::showSweep() {
   if (job_.isRunning()) return;
   if (hasSweep()) return display(scalingChart(*scaling_));
-  display({}, document().canRun() ? tr("Start times the ticked back ends on this problem while one number varies. It takes a few seconds.")
-                                  : tr("Once the shapes multiply, this times them while one size varies."));
+  display({}, document().canRun()
+                  ? tr("Start times the ticked back ends on this problem while one number varies. "
+                       "It takes a few seconds.")
+                  : tr("Once the shapes multiply, this times them while one size varies."));
 }
 
 void TimingView::startSweep() {
   const Problem& problem = document().snapshot()->problem;
-  job_.start([problem, varied = varied(), options = runForm_.options()](Progress& progress) {
-        return measureScaling(problem, varied, options, progress);
-      },
-      [this, problem](Scaling scaling) {
-        scaling_ = std::move(scaling);
-        scalingFor_ = problem;
-        display(scalingChart(*scaling_));
-      });
+  job_.start([problem, varied = varied(), options = runForm_.options()](
+                 Progress& progress) { return measureScaling(problem, varied, options, progress); },
+             [this, problem](Scaling scaling) {
+               scaling_ = std::move(scaling);
+               scalingFor_ = problem;
+               display(scalingChart(*scaling_));
+             });
   display({}, tr("Timing…"));
 }
 
@@ -181,7 +190,8 @@ Picture TimingView::picture(double width) {
   picture.stack(samples_->scene(), {0, 0}, width);
   if (chart_->scene() == nullptr) return picture;
   const double height = std::max(380.0, notes_->scene()->heightFor(notesWidth));
-  return {{{chart_->scene(), {0, 0, width - notesWidth - 20, height}}, {notes_->scene(), {width - notesWidth, 0, notesWidth, height}}}};
+  return {{{chart_->scene(), {0, 0, width - notesWidth - 20, height}},
+           {notes_->scene(), {width - notesWidth, 0, notesWidth, height}}}};
 }
 
 std::string TimingView::csv() const {
@@ -189,7 +199,8 @@ std::string TimingView::csv() const {
   const Varied column = varied() == Varied::Batching ? Varied::Batch : varied();
   std::string text = fmt::format("backend,{},gflops\r\n", variedNames[static_cast<size_t>(column)]);
   for (const Curve& curve : scaling_->curves) {
-    for (const auto& [value, gflops] : curve.gflops) text += fmt::format("{},{},{}\r\n", csvText(curve.name), value, gflops);
+    for (const auto& [value, gflops] : curve.gflops)
+      text += fmt::format("{},{},{}\r\n", csvText(curve.name), value, gflops);
   }
   return text;
 }

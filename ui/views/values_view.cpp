@@ -10,10 +10,10 @@
 #include "ui/scenes/heat_map_scene.h"
 #include "ui/scenes/text_scene.h"
 #include "ui/strings.h"
+#include "ui/views/check_bar.h"
 #include "ui/views/item_chooser.h"
 #include "ui/views/scene_view.h"
 #include "ui/views/widgets.h"
-#include "ui/views/check_bar.h"
 
 namespace matlens {
 namespace {
@@ -64,7 +64,7 @@ ValuesView::ValuesView(Document& document)
   placeholder_->setAlignment(Qt::AlignCenter);
   auto* pages = makeLayout<QVBoxLayout>(this, {}, 0);
   pages->addWidget(new CheckBar(document));
- pages->addWidget(placeholder_, 1);
+  pages->addWidget(placeholder_, 1);
   pages->addWidget(content_, 1);
   content_->hide();
 
@@ -76,19 +76,20 @@ ValuesView::ValuesView(Document& document)
     maps_->sceneChanged();
   });
   watch(check_);
-connect(&check_, &BackgroundJob::finished, this, [this](const std::optional<Error>& error) {
- checkError_ = error ? qt(error->message) : QString();
- placeholder_->setText(whyNothingShows());
-});
-connect(&document, &Document::problemChanged, this, [this] {
- if (checked_ && (this->document().inputError() || this->document().snapshot()->problem != *checked_)) {
-  check_.cancel();
-  checked_.reset();
-  checkError_.clear();
- }
- if (!results_) invalidate();
-});
-connect(&document, &Document::resultsChanged, this, [this] {
+  connect(&check_, &BackgroundJob::finished, this, [this](const std::optional<Error>& error) {
+    checkError_ = error ? qt(error->message) : QString();
+    placeholder_->setText(whyNothingShows());
+  });
+  connect(&document, &Document::problemChanged, this, [this] {
+    if (checked_ &&
+        (this->document().inputError() || this->document().snapshot()->problem != *checked_)) {
+      check_.cancel();
+      checked_.reset();
+      checkError_.clear();
+    }
+    if (!results_) invalidate();
+  });
+  connect(&document, &Document::resultsChanged, this, [this] {
     clear();  // Even while hidden, so that old tensors are freed before the next run.
     invalidate();
   });
@@ -104,19 +105,28 @@ void ValuesView::clear() {
 void ValuesView::checkOutput() {
   if (checked_ || !document().canRun() || !document().snapshot()->problem.checked) return;
   checked_ = document().snapshot()->problem;
-  check_.start([text = document().text()](Progress& progress) { return runProblem(text, {.backends = {}, .keepErrorMaps = true}, progress); },
-    [this](Results results) {
-      if (!document().results()) document().setResults(std::make_shared<const Results>(std::move(results)));
-    });
+  check_.start(
+      [text = document().text()](Progress& progress) {
+        return runProblem(text, {.backends = {}, .keepErrorMaps = true}, progress);
+      },
+      [this](Results results) {
+        if (!document().results())
+          document().setResults(std::make_shared<const Results>(std::move(results)));
+      });
 }
 
 QString ValuesView::whyNothingShows() const {
-  if (const auto& error = document().inputError(); error && error->field == "check") return qt(error->message);
+  if (const auto& error = document().inputError(); error && error->field == "check")
+    return qt(error->message);
   if (check_.isRunning()) return tr("Checking…");
   if (!checkError_.isEmpty()) return checkError_;
   const SharedResults results = document().results();
-  if (!results) return tr("Run the problem to see its values and errors here.\nTo check your own kernel, drop its A, B and output on the window.");
-  return results->maps ? tr("Out is empty, so there are no values.") : tr("These results come without their values. Run and verify to see them.");
+  if (!results)
+    return tr(
+        "Run the problem to see its values and errors here.\nTo check your own kernel, drop its A, "
+        "B and output on the window.");
+  return results->maps ? tr("Out is empty, so there are no values.")
+                       : tr("These results come without their values. Run and verify to see them.");
 }
 
 void ValuesView::rebuild() {
@@ -125,8 +135,8 @@ void ValuesView::rebuild() {
   content_->setVisible(drawable);
   placeholder_->setVisible(!drawable);
   if (!results) checkOutput();
- placeholder_->setText(whyNothingShows());
-if (!drawable) return;
+  placeholder_->setText(whyNothingShows());
+  if (!drawable) return;
 
   results_ = results;
   const Plan& plan = *document().snapshot()->plan();
@@ -136,8 +146,10 @@ if (!drawable) return;
   const std::vector<Run>& runs = results_->report.runs;
   runs_->clear();
   for (const Run& run : runs) runs_->addItem(qt(run.title));
-  const auto worst = std::ranges::max_element(runs, {}, [](const Run& run) { return std::pair(run.backend == "file", run.verdict.value().grade); });
-selectRun(static_cast<int>(worst - runs.begin()));
+  const auto worst = std::ranges::max_element(runs, {}, [](const Run& run) {
+    return std::pair(run.backend == "file", run.verdict.value().grade);
+  });
+  selectRun(static_cast<int>(worst - runs.begin()));
 }
 
 const Verdict& ValuesView::verdict() const {

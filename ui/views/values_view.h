@@ -1,8 +1,8 @@
 #pragma once
 
+#include "ui/document/background_job.h"
 #include "ui/document/snapshot.h"
 #include "ui/views/view.h"
-#include "ui/document/background_job.h"
 
 class QComboBox;
 class QLabel;
@@ -30,18 +30,18 @@ class ValuesView : public View {
 
  private:
   void clear();
- /// Judges the named output as soon as it is seen, without timing any back end.
- void checkOutput();
- QString whyNothingShows() const;
+  /// Judges the named output as soon as it is seen, without timing any back end.
+  void checkOutput();
+  QString whyNothingShows() const;
   void selectRun(int run);
   void showItem(Index item);
   void goTo(Index element, bool closeUp);
   const Verdict& verdict() const;
 
   SharedResults results_;
- BackgroundJob check_;
- std::optional<Problem> checked_;
- QString checkError_;
+  BackgroundJob check_;
+  std::optional<Problem> checked_;
+  QString checkError_;
   QLabel* placeholder_;
   QWidget* content_;
   QComboBox* runs_;

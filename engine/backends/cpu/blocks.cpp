@@ -16,7 +16,8 @@ constexpr double cyclesPerThread = 4000;  // Waking a thread costs about half of
 
 /// The size of the fewest equal blocks of at most `most`, as a multiple of `unit`.
 Index evenBlock(Index size, Index most, Index unit) {
-  return std::min(size, roundUp(ceilDiv(size, ceilDiv(size, std::max(most / unit * unit, unit))), unit));
+  return std::min(size,
+                  roundUp(ceilDiv(size, ceilDiv(size, std::max(most / unit * unit, unit))), unit));
 }
 
 /// Dot tiles sum in an order that depends on their size, so blocks must not cut them.
@@ -46,8 +47,10 @@ void chooseItems(Schedule& s) {
   if (chooseStreamedItems(s)) return;
   const Index bytes = (s.rows * s.depth + s.depth * s.columns + s.rows * s.columns) * s.sumBytes();
   // Every Step after the first should find its data in the first-level cache.
-  const bool oneStep = !s.packA && !s.packB && !s.bufferOut &&
-      (s.tile.route == Route::Shuffled || (s.columns <= s.panel() && s.rows % ceilDiv(s.rows, s.tileRows(s.columns)) == 0));
+  const bool oneStep =
+      !s.packA && !s.packB && !s.bufferOut &&
+      (s.tile.route == Route::Shuffled ||
+       (s.columns <= s.panel() && s.rows % ceilDiv(s.rows, s.tileRows(s.columns)) == 0));
   Index fitting = (oneStep ? knob("BIG", 256 << 10) : knob("CHUNK", 16 << 10)) / bytes;
   while (!s.otherBatch.empty() && s.itemAxes.size() < mostItemAxes) {
     const Axis axis = s.otherBatch.back();
@@ -69,7 +72,8 @@ double finishingTime(const Schedule& s, double work) {
                        real(s.columns) / real(totalSize(p.columns));
   // Each task fetches its own rows of A and columns of B, and may pack them.
   const double vectors = real(totalSize(p.sums)) / real(s.lanes()) * items;
-  const double fetching = vectors * real(s.rows * (s.packA ? 3 : 1) + s.columns * (s.packB ? 3 : 1));
+  const double fetching =
+      vectors * real(s.rows * (s.packA ? 3 : 1) + s.columns * (s.packB ? 3 : 1));
   return real(ceilDiv(s.tasks(), s.threads)) * (work * share + fetching + 100);
 }
 
@@ -79,7 +83,8 @@ void balance(Schedule& s, double work) {
     Index* block;
     Index size, unit;
   };
-  std::vector<Cut> cuts{{&s.items, s.itemAxes[0].size, s.itemAxes.size() == 1 ? s.shuffledItems : 1}};
+  std::vector<Cut> cuts{
+      {&s.items, s.itemAxes[0].size, s.itemAxes.size() == 1 ? s.shuffledItems : 1}};
   if (s.tile.route != Route::Shuffled) {
     cuts.push_back({&s.rows, totalSize(s.product.rows), rowUnit(s)});
     cuts.push_back({&s.columns, totalSize(s.product.columns), s.panel()});
@@ -96,7 +101,8 @@ void balance(Schedule& s, double work) {
       const Index before = *block;
       if (before <= unit) continue;
       *block = evenBlock(size, before - 1, unit);
-      if (const double time = finishingTime(s, work); time < next.time) next = {time, block, *block};
+      if (const double time = finishingTime(s, work); time < next.time)
+        next = {time, block, *block};
       *block = before;
     }
     if (next.block == nullptr) break;
@@ -117,7 +123,8 @@ Index Schedule::termUnit() const {
 
 Index Schedule::panel() const {
   if (tile.route == Route::Amx) return amxTileSize;
-  return tile.route == Route::Dot ? geometry.dotColumns() / parts() : geometry.outerVectors() * lanes();
+  return tile.route == Route::Dot ? geometry.dotColumns() / parts()
+                                  : geometry.outerVectors() * lanes();
 }
 
 Index Schedule::tileRows(Index tileColumns) const {
@@ -141,15 +148,17 @@ Packing Schedule::packingOfB(Index terms, Index blockColumns) const {
     return {pitch, panel() * pitch, blockColumns * pitch};
   }
   // Narrow matrices are packed without gaps, so that a batch of them is copied as one run.
-  const Index width = tile.route == Route::Amx         ? amxTileSize
-                      : blockColumns <= 2 * lanes() ? blockColumns
-                                                    : std::min(panel(), roundUp(blockColumns, lanes()));
+  const Index width = tile.route == Route::Amx ? amxTileSize
+                      : blockColumns <= 2 * lanes()
+                          ? blockColumns
+                          : std::min(panel(), roundUp(blockColumns, lanes()));
   const Index bytes = width * roundUp(terms, termUnit()) * inputBytes() * (splits() ? 2 : 1);
   return {width * sumBytes(), bytes, ceilDiv(blockColumns, width) * bytes};
 }
 
 Packing Schedule::packingOfSums(Index blockRows, Index blockColumns) const {
-  if (tile.route != Route::Amx) return {blockColumns * sumBytes(), 0, blockRows * blockColumns * sumBytes()};
+  if (tile.route != Route::Amx)
+    return {blockColumns * sumBytes(), 0, blockRows * blockColumns * sumBytes()};
   const Index pitch = (roundUp(blockColumns, amxTileSize) * sumBytes()) | cacheLine;
   return {pitch, 0, roundUp(blockRows, amxTileSize) * pitch};
 }
@@ -184,7 +193,11 @@ Index chooseDepth(const Schedule& s) {
       return evenBlock(k, 1024 / s.inputBytes(), s.termUnit());
     case Route::Outer:
       // As many rows of B as the prefetcher can follow, or enough to hide the update of the sums.
-      return evenBlock(k, s.streamsB ? knob("SD", 16) : (s.geometry.wide() ? knob("DEPTH", 512) : 256) * (s.pairs() ? 2 : 1) / s.parts(), 8);
+      return evenBlock(k,
+                       s.streamsB ? knob("SD", 16)
+                                  : (s.geometry.wide() ? knob("DEPTH", 512) : 256) *
+                                        (s.pairs() ? 2 : 1) / s.parts(),
+                       8);
     case Route::Grouped:
     case Route::Shuffled:
       break;
@@ -198,7 +211,8 @@ void chooseBlocks(Schedule& s, int threads) {
   // A block of B is read again for every few rows, from the second-level cache, unless it streams.
   const Index room = s.streamsB && s.packB ? 16 << 10 : level2Bytes() * knob("L2", 50) / 100;
   const Index panels = room / s.packingOfB(s.depth, s.panel()).bytes;
-  s.columns = evenBlock(totalSize(s.product.columns), std::min(panels * s.panel(), mostColumns), s.panel());
+  s.columns =
+      evenBlock(totalSize(s.product.columns), std::min(panels * s.panel(), mostColumns), s.panel());
   s.rows = evenBlock(totalSize(s.product.rows), mostRows, rowUnit(s));
   chooseItems(s);
   if (s.threads > 1) balance(s, work);

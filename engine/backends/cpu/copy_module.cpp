@@ -19,7 +19,8 @@ MATLENS_INLINE void store(std::byte* to, V vector) {
     using Pairs = Vector<Pair, lanesOf<V>>;
     const Pairs high = as<Pairs>(vector) & 0xffff0000;
     const auto low = as<Pairs>(vector - as<V>(high));
-    storeAs(to, std::is_same_v<To, Split<true>> ? (low & 0xffff0000) | high >> 16 : high | low >> 16);
+    storeAs(to,
+            std::is_same_v<To, Split<true>> ? (low & 0xffff0000) | high >> 16 : high | low >> 16);
   } else {
     storeAs(to, vector);
   }

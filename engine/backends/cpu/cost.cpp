@@ -27,13 +27,16 @@ double copyCycles(const Schedule& s, const Axes& outer, const Axes& inner, Strid
     return true;
   };
   if (extend(inner) && extend(outer)) extend(s.product.batch);
-  const auto widthFor = [&](Index size) { return std::min(lanes, std::exp2(std::floor(std::log2(real(size))))); };
+  const auto widthFor = [&](Index size) {
+    return std::min(lanes, std::exp2(std::floor(std::log2(real(size)))));
+  };
   if (run > 1) return (std::ceil(real(run) / widthFor(run)) * move + 0.5) / real(run);
 
   const Index side = std::min(inner.back().size, outer.back().size);
   if (side < 2 || outer.back().stride.*stride != 1) return move;
   const double width = widthFor(side);
-  return (move + std::log2(width) / 2 + 4 / width) / width * (side % static_cast<Index>(width) == 0 ? 1 : 1.4);
+  return (move + std::log2(width) / 2 + 4 / width) / width *
+         (side % static_cast<Index>(width) == 0 ? 1 : 1.4);
 }
 
 /// Of tiles with these columns, from the top of a matrix to its bottom.
@@ -61,7 +64,8 @@ double columnOfTiles(const Schedule& s, Index columns) {
   const double steps = real(s.pairs() ? ceilDiv(k, 2) : k * s.parts());
   // The core overlaps short tiles, but a long one waits on its own sums.
   const double latency = std::min(4.0, 1 + steps / 16);
-  const double step = std::max({(rows + widening) * vectors / 2, (rows + 1.5 * vectors) / 2, latency});
+  const double step =
+      std::max({(rows + widening) * vectors / 2, (rows + 1.5 * vectors) / 2, latency});
   return tiles * (steps * step + passes * (rows * vectors * 1.5 + tileOverhead));
 }
 
@@ -73,7 +77,8 @@ double arithmeticCycles(const Schedule& s) {
   if (s.tile.route == Route::Amx) {
     // At half the unit's rate of 512 multiply-adds a cycle, and after setting it up.
     return real(roundUp(totalSize(s.product.rows), amxTileSize)) * real(roundUp(n, amxTileSize)) *
-               (real(roundUp(k, s.termUnit())) * (s.splits() ? 4 : 1) + 32) / 256 + 1000;
+               (real(roundUp(k, s.termUnit())) * (s.splits() ? 4 : 1) + 32) / 256 +
+           1000;
   }
   return real(n / s.panel()) * columnOfTiles(s, s.panel()) + columnOfTiles(s, n % s.panel());
 }

@@ -16,12 +16,18 @@ std::string describeTiles(const Schedule& s) {
     case Route::Outer:
       return fmt::format("register tiles{} in {}", inputs, vectors);
     case Route::Grouped:
-      return fmt::format("register tiles with {} terms in each of their {}, as {} alone would leave most lanes idle",
-                         s.tile.group, vectors, countOf(totalSize(s.product.columns), s.swapped ? "row" : "column"));
+      return fmt::format(
+          "register tiles with {} terms in each of their {}, as {} alone would leave most lanes "
+          "idle",
+          s.tile.group, vectors,
+          countOf(totalSize(s.product.columns), s.swapped ? "row" : "column"));
     case Route::Dot:
-      return fmt::format("dot products{} in {}, as the sums are longer than Out is wide", inputs, vectors);
+      return fmt::format("dot products{} in {}, as the sums are longer than Out is wide", inputs,
+                         vectors);
     case Route::Shuffled:
-      return fmt::format("shuffles, as {} fit{} in {}", s.shuffledItems == 1 ? "a whole matrix" : fmt::format("{} whole matrices", s.shuffledItems),
+      return fmt::format("shuffles, as {} fit{} in {}",
+                         s.shuffledItems == 1 ? "a whole matrix"
+                                              : fmt::format("{} whole matrices", s.shuffledItems),
                          s.shuffledItems == 1 ? "s" : "", countOf(s.tile.group, "512-bit vector"));
     case Route::Amx:
       break;
@@ -42,7 +48,14 @@ std::string describe(const Schedule& s, const Product& planned) {
                      : packsA         ? "A packed"
                      : packsB         ? "B packed"
                                       : "nothing packed",
-                     countOf(s.threads, "thread")) + (knob("V", 0) ? fmt::format(" [{} r{} g{} w{} p{} sw{} pk{}{}{} i{} r{} c{} d{} est {:.0f}]", matrices, int(s.tile.route), s.tile.group, int(s.tile.widensB()), int(s.pairs()), int(s.swapped), int(s.packA), int(s.packB), int(s.bufferOut), s.items, s.rows, s.columns, s.depth, estimateCycles(s) / 7400) : "");
+                     countOf(s.threads, "thread")) +
+         (knob("V", 0)
+              ? fmt::format(" [{} r{} g{} w{} p{} sw{} pk{}{}{} i{} r{} c{} d{} est {:.0f}]",
+                            matrices, int(s.tile.route), s.tile.group, int(s.tile.widensB()),
+                            int(s.pairs()), int(s.swapped), int(s.packA), int(s.packB),
+                            int(s.bufferOut), s.items, s.rows, s.columns, s.depth,
+                            estimateCycles(s) / 7400)
+              : "");
 }
 
 /// Multiplies whole numbers whose sums are exact, on the AMX route and on the plain one.
@@ -53,7 +66,8 @@ Result<bool> agreesOnAmx(const Module& module, DType type) {
   MATLENS_TRY(const Tensor b, Tensor::allocate(type, {k, n}));
   for (Index i = 0; i < a.size(); ++i) a.set(i, static_cast<double>(i * 37 % 601 - 300));
   for (Index i = 0; i < b.size(); ++i) b.set(i, static_cast<double>(i * 53 % 599 - 299) / 256);
-  const Product product{.rows = {{m, {.a = k, .out = n}}}, .columns = {{n, {.b = 1, .out = 1}}},
+  const Product product{.rows = {{m, {.a = k, .out = n}}},
+                        .columns = {{n, {.b = 1, .out = 1}}},
                         .sums = {{k, {.a = 1, .b = n}}}};
   const Progress progress;
   std::array<Tensor, 2> outputs;
@@ -61,8 +75,10 @@ Result<bool> agreesOnAmx(const Module& module, DType type) {
     MATLENS_TRY(const Tensor& out = outputs[amx], Tensor::allocate(type, {m, n}));
     Schedule schedule = *makeSchedule({product, type, false, {.vectorBytes = 64, .amx = amx}, 1});
     if (amx && schedule.tile.route != Route::Amx) return false;
-    MATLENS_TRY(const auto program,
-                Program::make(module, {type, a.data(), b.data(), nullptr, out.data(), 1, 0, &progress}, std::move(schedule)));
+    MATLENS_TRY(
+        const auto program,
+        Program::make(module, {type, a.data(), b.data(), nullptr, out.data(), 1, 0, &progress},
+                      std::move(schedule)));
     if (!program->run()) return false;
   }
   return std::equal(outputs[0].data(), outputs[0].data() + outputs[0].bytes(), outputs[1].data());
@@ -83,7 +99,8 @@ Result<Kernels> loadKernels(const RunOptions& options) {
 }
 
 bool provesAmx(const Module& module) {
-  return agreesOnAmx(module, DType::BF16).value_or(false) && agreesOnAmx(module, DType::F16).value_or(false);
+  return agreesOnAmx(module, DType::BF16).value_or(false) &&
+         agreesOnAmx(module, DType::F16).value_or(false);
 }
 
 Result<std::unique_ptr<Execution>> prepare(const Job& job, const Kernels& kernels, size_t rank) {
@@ -101,7 +118,9 @@ Result<std::unique_ptr<Execution>> prepare(const Job& job, const Kernels& kernel
     MATLENS_TRY(unsplit, Program::make(*kernels.module, call, *makeSchedule(request)));
   }
   const Arithmetic arithmetic{.flushes = schedule->pairs() && !schedule->splits()};
- return hostExecution(describe(*schedule, product), arithmetic, [=] { if (!program->run()) unsplit->run(); });
+  return hostExecution(describe(*schedule, product), arithmetic, [=] {
+    if (!program->run()) unsplit->run();
+  });
 }
 
 }  // namespace cpu

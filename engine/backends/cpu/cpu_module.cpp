@@ -94,7 +94,8 @@ MATLENS_KERNEL double spinOn(Index rounds) {
   auto sums = memory;
   const Vector<T> factor = seed;
   for (Index round = 0; round < rounds; ++round) {
-    _Pragma("GCC unroll 24") for (auto& sum : sums) sum = multiplyAdd(as<Vector<T>>(sum), factor, sum);
+    _Pragma("GCC unroll 24") for (auto& sum : sums) sum =
+        multiplyAdd(as<Vector<T>>(sum), factor, sum);
   }
   memory = sums;
   escape(memory);

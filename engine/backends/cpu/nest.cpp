@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-
 namespace matlens::cpu {
 namespace {
 
@@ -62,7 +61,6 @@ void Nest::merge() {
 void Nest::sortBy(Index Loop::* stride) { std::ranges::sort(*this, {}, stride); }
 
 void Nest::applyTo(Step& step) const {
-  
   Loop travelled;
   for (size_t level = 0; level < size_; ++level) {
     const auto& [count, a, b, c] = loops_[level];
@@ -89,13 +87,16 @@ Step copyStep(const Module& module, Conversion conversion, const std::byte* from
     step.kernel = module.copy(CopyKind::Scattered, conversion, 1);
   } else if (!isRead(step.columns)) {
     step.rows = nest.take(std::ranges::find_if(nest, isRead));
-    const bool pairs = conversion == Conversion::Raw2 && step.columns.count == 2 && step.rows.c == 4;
-    step.kernel = pairs ? module.copy(CopyKind::Pairing, conversion, widthFor(step.rows.count, lanes))
-                        : module.copy(CopyKind::Transposing, conversion,
-                                      squareFor(step.rows.count, step.columns.count, lanes));
+    const bool pairs =
+        conversion == Conversion::Raw2 && step.columns.count == 2 && step.rows.c == 4;
+    step.kernel = pairs
+                      ? module.copy(CopyKind::Pairing, conversion, widthFor(step.rows.count, lanes))
+                      : module.copy(CopyKind::Transposing, conversion,
+                                    squareFor(step.rows.count, step.columns.count, lanes));
   } else if (step.columns.count == 2 && bytes.from == bytes.to && bytes.to < 8) {
     // Two neighbours move as one element of twice the size, which may then be transposed.
-    return copyStep(module, bytes.to == 2 ? Conversion::Raw4 : Conversion::Raw8, from, to, nest, order);
+    return copyStep(module, bytes.to == 2 ? Conversion::Raw4 : Conversion::Raw8, from, to, nest,
+                    order);
   } else {
     step.rows = nest.take(nest.begin());
     step.kernel = module.copy(CopyKind::Rows, conversion, widthFor(step.columns.count, lanes));

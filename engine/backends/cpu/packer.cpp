@@ -53,17 +53,19 @@ void Packer::moveTo(Offsets base, Index count) {
 
 Nest Packer::itemLoops(const View& a, const View& b, const View& c) const {
   Nest nest;
-  for (size_t i = 0; i < mostItemAxes; ++i) nest.add({items_[i].size, a.items[i], b.items[i], c.items[i]});
+  for (size_t i = 0; i < mostItemAxes; ++i)
+    nest.add({items_[i].size, a.items[i], b.items[i], c.items[i]});
   return nest;
 }
 
 View Packer::inPlace(const std::byte* tensor, Stride stride, Side rows, Side columns) const {
-  const Offsets at = base_ + offsetsAt(rows.axes, rows.range.first) + offsetsAt(columns.axes, columns.range.first);
+  const Offsets at =
+      base_ + offsetsAt(rows.axes, rows.range.first) + offsetsAt(columns.axes, columns.range.first);
   const Index bytes = s_.storedBytes();
   const Index column = columns.axes.back().stride.*stride * bytes;
   // Views of A and B are only read.
-  View view{const_cast<std::byte*>(tensor) + at.*stride * bytes, rows.axes.back().stride.*stride * bytes,
-            column, s_.panel() * column};
+  View view{const_cast<std::byte*>(tensor) + at.*stride * bytes,
+            rows.axes.back().stride.*stride * bytes, column, s_.panel() * column};
   for (size_t i = 0; i < mostItemAxes; ++i) view.items[i] = items_[i].stride.*stride * bytes;
   return view;
 }
@@ -105,11 +107,11 @@ void Packer::forEachPiece(Stride stride, Side rows, Side columns, const View& sc
 
 void Packer::pack(Stride stride, Side rows, Side columns, const View& to, const Nest& more,
                   bool crossed) {
-  const Conversion conversion =
-      s_.splits()                            ? (crossed ? Conversion::SplitCrossed : Conversion::Split)
-      : s_.inputBytes() == s_.storedBytes() ? rawCopy(s_.storedBytes())
-      : s_.type == DType::F16               ? Conversion::FromF16
-                                            : Conversion::FromBf16;
+  const Conversion conversion = s_.splits()
+                                    ? (crossed ? Conversion::SplitCrossed : Conversion::Split)
+                                : s_.inputBytes() == s_.storedBytes() ? rawCopy(s_.storedBytes())
+                                : s_.type == DType::F16               ? Conversion::FromF16
+                                                                      : Conversion::FromBf16;
   const std::byte* tensor = stride == &Offsets::a ? work_.call.a : work_.call.b;
   forEachPiece(stride, rows, columns, to, [&](Index offset, std::byte* place, Nest nest) {
     nest.add(more);
@@ -154,13 +156,15 @@ void Packer::packPanels(Range terms, Range columns, const View& to, const Loop& 
   for (Index pass = 0; pass < (s_.splits() ? 2 : 1); ++pass) {
     const View plane = from(pass * allRows);
     if (fullRows < allRows)
-      zero(plane, fullRows * to.row, to.row, {{allRows - fullRows, 0, 0, to.row}, {panels.count, 0, 0, panels.c}});
+      zero(plane, fullRows * to.row, to.row,
+           {{allRows - fullRows, 0, 0, to.row}, {panels.count, 0, 0, panels.c}});
     if (perRow == 1) pack(&Offsets::b, {p_.sums, terms}, across, plane, {panels}, pass == 1);
   }
   if (perRow == 1) return;
   pack(&Offsets::b, {pairedSums_, {terms.first / 2, fullRows}}, across, to,
        {panels, {2, p_.sums.back().stride.b * 2, 0, 2}});
-  pack(&Offsets::b, {p_.sums, {terms.first + 2 * fullRows, terms.count % 2}}, across, from(fullRows), {panels});
+  pack(&Offsets::b, {p_.sums, {terms.first + 2 * fullRows, terms.count % 2}}, across,
+       from(fullRows), {panels});
 }
 
 View Packer::b(Range terms, Range columns) {
@@ -175,9 +179,12 @@ View Packer::b(Range terms, Range columns) {
   if (dot) {
     pack(&Offsets::b, {p_.sums, terms}, {p_.columns, columns}, view);
     if (s_.parts() == 1) return view;
-    Step step{.kernel = work_.module.expandComplex(s_.tile.input), .c = view.data,
-              .conjugateA = p_.conjugateA, .conjugateB = p_.conjugateB,
-              .columns = {.c = view.column / 2}, .terms = {terms.count}};
+    Step step{.kernel = work_.module.expandComplex(s_.tile.input),
+              .c = view.data,
+              .conjugateA = p_.conjugateA,
+              .conjugateB = p_.conjugateB,
+              .columns = {.c = view.column / 2},
+              .terms = {terms.count}};
     Nest nest{{columns.count, 0, 0, view.column}};
     for (const Loop& loop : itemLoops({}, {}, view)) {
       if (loop.c != 0) nest.add(loop);
@@ -189,7 +196,8 @@ View Packer::b(Range terms, Range columns) {
   const Index width = s_.panel();
   for (Index left = 0; left < columns.count;) {
     // Panels that one stride serves are packed together, so that B is read along its rows.
-    const Index panels = p_.columns.size() == 1 ? std::max<Index>((columns.count - left) / width, 1) : 1;
+    const Index panels =
+        p_.columns.size() == 1 ? std::max<Index>((columns.count - left) / width, 1) : 1;
     View to = view;
     to.data += left / width * view.panel;
     packPanels(terms, {columns.first + left, std::min(width, columns.count - left)}, to,
@@ -200,8 +208,10 @@ View Packer::b(Range terms, Range columns) {
 }
 
 View Packer::sums(Range rows, Range columns, Index keptRows, Index top) const {
-  if (!s_.bufferOut) return inPlace(work_.call.out, &Offsets::out, {p_.rows, rows}, {p_.columns, columns});
-  View view = inScratch(buffer_, &Offsets::out, s_.packingOfSums(keptRows, columns.count), s_.sumBytes());
+  if (!s_.bufferOut)
+    return inPlace(work_.call.out, &Offsets::out, {p_.rows, rows}, {p_.columns, columns});
+  View view =
+      inScratch(buffer_, &Offsets::out, s_.packingOfSums(keptRows, columns.count), s_.sumBytes());
   view.data += top * view.row;
   return view;
 }
@@ -212,15 +222,19 @@ void Packer::finish(const View& sums, Range rows, Range columns) {
   const Side across{p_.columns, columns};
   // These kernels take one contiguous row of sums at a time.
   const auto emitForRows = [&](Kernel kernel, const void* extra) {
-    forEachPiece(&Offsets::addend, down, across, sums, [&](Index offset, std::byte* place, Nest nest) {
-      const bool reads = call.addend != nullptr;
-      Step step{.kernel = kernel, .a = reads ? call.addend + offset : nullptr, .c = place, .extra = extra};
-      for (Loop& loop : nest) loop.a = reads ? loop.a : 0;
-      nest.merge();
-      step.columns = nest.take(std::ranges::find(nest, s_.sumBytes(), &Loop::c));
-      nest.applyTo(step);
-      emit(step);
-    });
+    forEachPiece(&Offsets::addend, down, across, sums,
+                 [&](Index offset, std::byte* place, Nest nest) {
+                   const bool reads = call.addend != nullptr;
+                   Step step{.kernel = kernel,
+                             .a = reads ? call.addend + offset : nullptr,
+                             .c = place,
+                             .extra = extra};
+                   for (Loop& loop : nest) loop.a = reads ? loop.a : 0;
+                   nest.merge();
+                   step.columns = nest.take(std::ranges::find(nest, s_.sumBytes(), &Loop::c));
+                   nest.applyTo(step);
+                   emit(step);
+                 });
   };
   if (s_.splits()) emitForRows(work_.module.findNan, &work_.metNan);
   if (call.scales()) emitForRows(work_.module.scale(s_.type), &work_.scaling);

@@ -15,7 +15,8 @@ constexpr size_t mostRecordedSteps = 8192;
 Result<std::shared_ptr<Program>> Program::make(const Module& module, const KernelCall& call,
                                                Schedule schedule) {
   const Index bytes = schedule.threads * schedule.scratchPerThread();
-  MATLENS_TRY(auto scratch, allocateBytes(bytes, /*hugePages=*/schedule.scratchPerThread() > 128 << 10));
+  MATLENS_TRY(auto scratch,
+              allocateBytes(bytes, /*hugePages=*/schedule.scratchPerThread() > 128 << 10));
   // AMX multiplies the padding around a block too, and drops what comes of it.
   if (schedule.tile.route == Route::Amx) std::memset(scratch.get(), 0, bytes);
   return std::make_shared<Program>(module, call, std::move(schedule), std::move(scratch));

@@ -7,11 +7,14 @@
 #include <set>
 
 namespace matlens::cpu {
-Index knob(const char* name, Index otherwise) { const char* v = getenv(name); return v ? atol(v) : otherwise; }
+Index knob(const char* name, Index otherwise) {
+  const char* v = getenv(name);
+  return v ? atol(v) : otherwise;
+}
 namespace {
 
-constexpr Index level1Bytes = 24 << 10;  // What stays in a 32 kB first-level cache.
-constexpr Index streamingRows = 12;      // With more rows, arithmetic hides the wait for B.
+constexpr Index level1Bytes = 24 << 10;   // What stays in a 32 kB first-level cache.
+constexpr Index streamingRows = 12;       // With more rows, arithmetic hides the wait for B.
 constexpr Index mostGroupedTerms = 1024;  // That route sums in one go.
 
 bool isContiguous(const Axes& axes, Stride stride) {
@@ -20,7 +23,8 @@ bool isContiguous(const Axes& axes, Stride stride) {
 
 /// The elements from the first that `counts` steps of each of these strides reach to the last.
 Index span(const std::array<Index, 3>& counts, const std::array<Index, 3>& strides) {
-  return 1 + (counts[0] - 1) * strides[0] + (counts[1] - 1) * strides[1] + (counts[2] - 1) * strides[2];
+  return 1 + (counts[0] - 1) * strides[0] + (counts[1] - 1) * strides[1] +
+         (counts[2] - 1) * strides[2];
 }
 
 /// The ways to compute one arrangement of the product.
@@ -58,7 +62,8 @@ class Candidates {
       addDot({.route = Route::Dot, .storedB = type});
     }
     // A pair must not straddle two runs of the sums.
-    const bool pairable = type == DType::BF16 && (p_.sums.size() == 1 || p_.sums.back().size % 2 == 0);
+    const bool pairable =
+        type == DType::BF16 && (p_.sums.size() == 1 || p_.sums.back().size % 2 == 0);
     if (geometry.pairs && pairable) {
       addOuter({Route::Outer, Input::Bf16Pairs});
       addDot({Route::Dot, Input::Bf16Pairs});
@@ -71,27 +76,36 @@ class Candidates {
   }
 
  private:
-  bool isPlainA() const { return plainStride(p_.rows, &Offsets::a) && plainStride(p_.sums, &Offsets::a); }
-  bool isPlainB() const { return plainStride(p_.columns, &Offsets::b) && plainStride(p_.sums, &Offsets::b); }
+  bool isPlainA() const {
+    return plainStride(p_.rows, &Offsets::a) && plainStride(p_.sums, &Offsets::a);
+  }
+  bool isPlainB() const {
+    return plainStride(p_.columns, &Offsets::b) && plainStride(p_.sums, &Offsets::b);
+  }
   bool hasRowsOfA() const { return isPlainA() && isContiguous(p_.sums, &Offsets::a); }
   bool hasRowsOfOut() const {
     return plainStride(p_.rows, &Offsets::out) && isContiguous(p_.columns, &Offsets::out);
   }
   /// Rows that lie far apart evict each other, which matters only if they are read again.
   bool isCompact(Stride stride) const {
-    return p_.sums.back().stride.*stride * traits(request_.type).bytes <= level1Bytes / std::max<Index>(k_, 1);
+    return p_.sums.back().stride.*stride * traits(request_.type).bytes <=
+           level1Bytes / std::max<Index>(k_, 1);
   }
 
   Schedule begin(const TileKind& tile) const {
-    return {.product = p_, .swapped = swapped_, .type = request_.type, .geometry = request_.geometry, .tile = tile,
+    return {.product = p_,
+            .swapped = swapped_,
+            .type = request_.type,
+            .geometry = request_.geometry,
+            .tile = tile,
             .bufferOut = !native_ || !hasRowsOfOut()};
   }
 
   void keep(Schedule s) {
     if (s.tile.widensB() && s.packB) return;
     s.depth = chooseDepth(s);
-    const bool roundsInTile = s.geometry.wide() && s.tile.route == Route::Outer && !s.tile.widensB() &&
-                              (s.type == DType::F16 || s.pairs());
+    const bool roundsInTile = s.geometry.wide() && s.tile.route == Route::Outer &&
+                              !s.tile.widensB() && (s.type == DType::F16 || s.pairs());
     if (roundsInTile && hasRowsOfOut() && k_ <= s.depth && !request_.scales) s.bufferOut = false;
     found_.push_back(std::move(s));
   }
@@ -124,7 +138,8 @@ class Candidates {
     if (n_ * tile.group > s.lanes() || k_ < tile.group || k_ > mostGroupedTerms) return;
     s.packA = !(native_ && hasRowsOfA());
     s.packB = !(native_ && isPlainB() &&
-                span({tile.group, n_, 1}, {p_.sums.back().stride.b, p_.columns.back().stride.b, 0}) <= s.lanes());
+                span({tile.group, n_, 1},
+                     {p_.sums.back().stride.b, p_.columns.back().stride.b, 0}) <= s.lanes());
     keep(std::move(s));
   }
 
@@ -132,12 +147,14 @@ class Candidates {
     if (k_ > mostShuffledTerms || p_.rows.size() + p_.columns.size() + p_.sums.size() > 3) return;
     Schedule s = begin(tile);
     const Axis item = p_.batch.empty() ? Axis() : p_.batch.back();
-    const auto [row, column, term] = std::array{p_.rows[0].stride, p_.columns[0].stride, p_.sums[0].stride};
+    const auto [row, column, term] =
+        std::array{p_.rows[0].stride, p_.columns[0].stride, p_.sums[0].stride};
     const auto fits = [&](Index items) {
       const Index out = span({items, m_, n_}, {item.stride.out, row.out, column.out});
       return items <= item.size && out == items * m_ * n_ &&
              std::max({out, span({items, m_, k_}, {item.stride.a, row.a, term.a}),
-                       span({items, n_, k_}, {item.stride.b, column.b, term.b})}) <= tile.group * s.lanes();
+                       span({items, n_, k_}, {item.stride.b, column.b, term.b})}) <=
+                 tile.group * s.lanes();
     };
     if (!fits(1)) return;
     while (fits(s.shuffledItems + 1)) ++s.shuffledItems;
@@ -167,7 +184,8 @@ void addUnfolded(std::vector<Product>& products, Axes Product::* side) {
       for (size_t other = 0; other < axes.size(); ++other) {
         if (other != kept) product.batch.push_back(axes[other]);
       }
-      std::ranges::sort(product.batch, std::greater(), [](const Axis& axis) { return axis.stride.out; });
+      std::ranges::sort(product.batch, std::greater(),
+                        [](const Axis& axis) { return axis.stride.out; });
       products.push_back(std::move(product));
     }
   }
@@ -193,7 +211,8 @@ std::optional<Schedule> makeSchedule(const Request& request, size_t rank) {
   }
   if (rank >= found.size()) return std::nullopt;
   std::vector<std::pair<double, size_t>> ranking;
-  for (const Schedule& schedule : found) ranking.emplace_back(estimateCycles(schedule), ranking.size());
+  for (const Schedule& schedule : found)
+    ranking.emplace_back(estimateCycles(schedule), ranking.size());
   std::ranges::sort(ranking);
   Schedule& chosen = found[ranking[rank].second];
   chooseBlocks(chosen, request.threads);

@@ -111,7 +111,9 @@ class StepMaker {
     const auto& [a, b, c, rows, columns, terms] = block;
     const bool dot = s_.tile.route == Route::Dot;
     const Index parts = s_.parts();
-    const auto columnOfB = [&](Index j) { return j / s_.panel() * b.panel + j % s_.panel() * b.column; };
+    const auto columnOfB = [&](Index j) {
+      return j / s_.panel() * b.panel + j % s_.panel() * b.column;
+    };
     Step step{.kernel = work_.module.tile(s_.tile, down.size, across.size * parts, terms.count),
               .a = a.data + down.first * a.row,
               .b = b.data + columnOfB(across.first),
@@ -139,12 +141,14 @@ class StepMaker {
     Nest outer = packer_.itemLoops(a, b, c);
     const Axis& axis = s_.itemAxes.back();
     // A last task of one item has no loop along the axis that shares vectors.
-    const bool alongAxis = outer.begin() != outer.end() && outer.begin()->c == axis.stride.out * bytes;
+    const bool alongAxis =
+        outer.begin() != outer.end() && outer.begin()->c == axis.stride.out * bytes;
     const Loop items = outer.take(alongAxis ? outer.begin() : outer.end());
     const auto emit = [&](Index first, Index size, Index count) {
       if (size == 0 || count == 0) return;
       const auto span = [&](const View& view, Index item, Index height, Index width) {
-        return Loop{((size - 1) * item + (height - 1) * view.row + (width - 1) * view.column) / bytes + 1};
+        return Loop{
+            ((size - 1) * item + (height - 1) * view.row + (width - 1) * view.column) / bytes + 1};
       };
       Step step{.kernel = work_.module.tile(s_.tile, block.rows, block.columns, block.terms.count),
                 .a = block.a.data + first * items.a,

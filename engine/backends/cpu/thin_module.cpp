@@ -132,7 +132,8 @@ MATLENS_KERNEL void groupedTile(const Step& step) {
     MATLENS_UNROLL
     for (int r = 0; r < Rows; ++r, c += rows.c) {
       const V ordered = permute(std::array{totals[r / Group]}, places);
-      oneRow.store(c, loadAs<Vector<T, width>>(reinterpret_cast<const T*>(&ordered) + r % Group * width));
+      oneRow.store(
+          c, loadAs<Vector<T, width>>(reinterpret_cast<const T*>(&ordered) + r % Group * width));
     }
   });
 }
@@ -182,8 +183,9 @@ Kernel dotKernel(const TileKind& kind, Index rows, Index columns) {
   return withTypes(kind, [&]<class T, class StoredB>() {
     return pick<geometry.wide() ? 3 : 2>(powerOfTwo(columns), [&]<int C>() {
       return pick<4>(powerOfTwo(rows), []<int R>() {
- constexpr int most = isNarrow<StoredB> ? mostWideningRows : geometry.dotRows(1 << C);
- return dotTile<T, StoredB, std::min(1 << R, most), 1 << C>; });
+        constexpr int most = isNarrow<StoredB> ? mostWideningRows : geometry.dotRows(1 << C);
+        return dotTile<T, StoredB, std::min(1 << R, most), 1 << C>;
+      });
     });
   });
 }

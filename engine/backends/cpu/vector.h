@@ -106,7 +106,8 @@ MATLENS_INLINE Vector<float, N> widen(Vector<std::uint16_t, N> bits) {
   if constexpr (!half) return as<Floats>(words << 16);
   // The factor corrects the exponent's bias, and with it any subnormal.
   const auto size = as<Words>(as<Floats>((words & 0x7fff) << 13) * 0x1p112F);
-  return as<Floats>(((words & 0x7c00) == 0x7c00 ? size | 0x7f800000 : size) | (words & 0x8000) << 16);
+  return as<Floats>(((words & 0x7c00) == 0x7c00 ? size | 0x7f800000 : size) | (words & 0x8000)
+                                                                                  << 16);
 }
 
 /// Rounds to nearest even.
@@ -146,7 +147,8 @@ MATLENS_INLINE Vector<std::uint16_t, N> narrow(Vector<float, N> floats) {
     const Words subnormal = as<Words>(as<Vector<float, N>>(size) + 0.5F) - 0x3f000000;
     const Words finite = size < 0x38800000 ? subnormal : normal;
     const Words beyond = size > 0x7f800000 ? Words{} + 0x7e00 : Words{} + 0x7c00;
-    return __builtin_convertvector((size < 0x47800000 ? finite : beyond) | (bits >> 16 & 0x8000), Bits);
+    return __builtin_convertvector((size < 0x47800000 ? finite : beyond) | (bits >> 16 & 0x8000),
+                                   Bits);
   }
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/core/text.h"
 #include <utility>
+#include "engine/core/text.h"
 
 namespace matlens::cublas {
 namespace {
@@ -170,20 +170,27 @@ Packing planPacking(Product& product, Index Offsets::* tensor, Compute compute) 
       if (axis.stride.*tensor != 0) inward.push_back(&axis);
     }
   }
-  std::ranges::stable_sort(inward, std::greater(), [&](const Axis* axis) { return axis->stride.*tensor; });
+  std::ranges::stable_sort(inward, std::greater(),
+                           [&](const Axis* axis) { return axis->stride.*tensor; });
   // The sums keep their place, except that cuBLAS can only conjugate B along a contiguous sum.
   auto place = std::ranges::find_if(inward, [&](const Axis* axis) {
-    return (isA || !product.conjugateB) && axis->stride.*tensor < product.sums.back().stride.*tensor;
+    return (isA || !product.conjugateB) &&
+           axis->stride.*tensor < product.sums.back().stride.*tensor;
   });
   for (Axis& sum : product.sums) place = inward.insert(place, &sum) + 1;
 
   Packing packing{isA ? Source::PackedA : Source::PackedB, 1, {}};
   Axes copy;
   std::for_each(inward.rbegin(), inward.rend(), [&](Axis* axis) {
-    copy.push_back({axis->size, {.a = std::exchange(axis->stride.*tensor, packing.elements), .out = packing.elements}});
+    copy.push_back(
+        {axis->size,
+         {.a = std::exchange(axis->stride.*tensor, packing.elements), .out = packing.elements}});
     packing.elements *= axis->size;
   });
-  packing.calls = planCopy(copy, {.first = {Source::Ones}, .second = {isA ? Source::A : Source::B}, .compute = compute, .target = packing.target});
+  packing.calls = planCopy(copy, {.first = {Source::Ones},
+                                  .second = {isA ? Source::A : Source::B},
+                                  .compute = compute,
+                                  .target = packing.target});
   return packing;
 }
 
@@ -192,10 +199,14 @@ void joinSums(Product& product, Compute compute, Call& base, CallPlan& plan) {
   product.sums = fold(product).sums;
   const Axis inner = product.sums.back();
   const bool packsA = !spansSums(product.sums, &Offsets::a);
-  const bool stuck = product.conjugateA && product.conjugateB && inner.size > 1 && inner.stride.b != 1 && (packsA || inner.stride.a != 1);
-  if (packsA) base.second.source = plan.packings.emplace_back(planPacking(product, &Offsets::a, compute)).target;
+  const bool stuck = product.conjugateA && product.conjugateB && inner.size > 1 &&
+                     inner.stride.b != 1 && (packsA || inner.stride.a != 1);
+  if (packsA)
+    base.second.source =
+        plan.packings.emplace_back(planPacking(product, &Offsets::a, compute)).target;
   if (stuck || !spansSums(product.sums, &Offsets::b))
-    base.first.source = plan.packings.emplace_back(planPacking(product, &Offsets::b, compute)).target;
+    base.first.source =
+        plan.packings.emplace_back(planPacking(product, &Offsets::b, compute)).target;
   if (!plan.packings.empty()) plan.ones = std::max<Index>(plan.ones, 1);
   product.sums = fold(product).sums;
 }
@@ -212,7 +223,9 @@ void planAddend(const Product& planned, Value factor, Compute compute, CallPlan&
   if (plan.copiesAddend) return;
   plan.ones = ones;
   product.batch.insert(product.batch.end(), {product.rows[0], product.columns[0]});
-  plan.stretchAddend = planCopy(product.batch, {.first = {Source::Ones}, .second = {Source::Addend}, .alpha = factor, .compute = compute});
+  plan.stretchAddend = planCopy(
+      product.batch,
+      {.first = {Source::Ones}, .second = {Source::Addend}, .alpha = factor, .compute = compute});
 }
 
 Index countCalls(const Strategy& strategy) {
@@ -245,16 +258,15 @@ CallPlan planCalls(const Problem& problem, const Plan& plan, GpuMath math) {
   if (plan.depth == 0) return calls;
 
   Call base{.first = {Source::B},
-                  .second = {Source::A},
-                  .alpha = problem.alpha,
-                  .beta = problem.readsAddend() ? problem.beta : 0.0,
-                  .compute = math == GpuMath::Tf32 && traits(type).precision.digits == 24
-                                 ? Compute::Tf32
-                             : math == GpuMath::NarrowSums && type == DType::F16 ? Compute::Half
-                                                                                 : full};
+            .second = {Source::A},
+            .alpha = problem.alpha,
+            .beta = problem.readsAddend() ? problem.beta : 0.0,
+            .compute = math == GpuMath::Tf32 && traits(type).precision.digits == 24 ? Compute::Tf32
+                       : math == GpuMath::NarrowSums && type == DType::F16          ? Compute::Half
+                                                                                    : full};
   // C is in Out by now, so its strides must not keep axes from merging.
   Product product = withAxes(plan.product, [](Axis& axis) { axis.stride.addend = 0; });
- joinSums(product, full, base, calls);
+  joinSums(product, full, base, calls);
   const Layout folded = bestLayout(fold(product), base);
   addStrategies(folded, type, calls.strategies);
   // Folding can leave matrices whose rows lie far apart, so the plain batch is worth timing too.

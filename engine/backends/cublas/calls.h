@@ -38,7 +38,7 @@ struct Call {
   /// count entries of those arrays.
   Axes pointers;
   Offsets start;
-  Axes loop;  ///< The call is made once for each step of these.
+  Axes loop;                     ///< The call is made once for each step of these.
   std::optional<Source> target;  ///< Where it writes, if not to Out.
 
   // GEMV takes the sizes of the matrix as stored, and the second input as a vector.

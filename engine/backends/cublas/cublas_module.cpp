@@ -244,7 +244,8 @@ class GpuExecution : public Execution {
         best.title +
         (contenders.size() > 1 ? fmt::format(", the fastest of {} tried", contenders.size()) : "");
     if (!plan_.packings.empty())
-      route_ += fmt::format("; {} copied first, to join the summed axes", countOf(std::ssize(plan_.packings), "operand"));
+      route_ += fmt::format("; {} copied first, to join the summed axes",
+                            countOf(std::ssize(plan_.packings), "operand"));
     return {};
   }
 

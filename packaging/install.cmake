@@ -1,0 +1,57 @@
+# Everything is found relative to the programs, so an installed tree can be moved.
+include(CMakePackageConfigHelpers)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
+set(here ${CMAKE_CURRENT_LIST_DIR})
+
+set_target_properties(matlens-cli PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+install(TARGETS matlens-cli DESTINATION bin)
+install(TARGETS matlens_engine EXPORT matlens DESTINATION lib INCLUDES DESTINATION include/matlens)
+
+get_target_property(modules matlens_modules MANUALLY_ADDED_DEPENDENCIES)
+foreach(module ${modules})
+  set_target_properties(${module} PROPERTIES INSTALL_RPATH $ORIGIN/..)
+  if(module MATCHES "^example_")
+    install(TARGETS ${module} DESTINATION lib/matlens/examples)
+  elseif(module STREQUAL cublas)
+    set_target_properties(cublas PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    install(TARGETS cublas DESTINATION lib/matlens COMPONENT cublas)
+  else()
+    install(TARGETS ${module} DESTINATION lib/matlens)
+  endif()
+endforeach()
+install(FILES resources/kernel_host.py DESTINATION lib/matlens)
+
+install(DIRECTORY engine DESTINATION include/matlens FILES_MATCHING PATTERN *.h)
+install(FILES engine/sweep/matlens_kernel.h DESTINATION include)
+install(EXPORT matlens NAMESPACE matlens:: FILE matlens-targets.cmake DESTINATION lib/cmake/matlens)
+write_basic_package_version_file(matlens-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${here}/matlens-config.cmake ${PROJECT_BINARY_DIR}/matlens-config-version.cmake
+        DESTINATION lib/cmake/matlens)
+
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/matlens)
+install(DIRECTORY docs examples DESTINATION share/doc/matlens PATTERN __pycache__ EXCLUDE)
+
+if(MATLENS_WINDOW)
+  set_target_properties(matlens PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+  install(TARGETS matlens DESTINATION bin)
+  install(FILES ${here}/matlens.desktop DESTINATION share/applications)
+  install(FILES ${here}/matlens.xml DESTINATION share/mime/packages)
+  install(FILES resources/icons/matlens.svg DESTINATION share/icons/hicolor/scalable/apps)
+  # Plug-ins and fonts are loaded at run time, so no tool can see that they are needed.
+  set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "qt6-qpa-plugins, libqt6svg6, fonts-inter, fonts-dejavu-core")
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Matlens project")
+set(CPACK_PACKAGE_DESCRIPTION "Draws shape inference and head splitting, times a product on the CPU and GPU,\n\
+and judges every element of another kernel's output.")
+set(CPACK_STRIP_FILES ON)
+# The cuBLAS module is a package of its own, so that the main one needs no CUDA.
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_MAIN_PACKAGE_NAME matlens)
+set(CPACK_DEBIAN_MAIN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS "matlens-cublas, python3-numpy")
+set(CPACK_DEBIAN_CUBLAS_PACKAGE_DEPENDS "matlens (= ${PROJECT_VERSION})")
+include(CPack)

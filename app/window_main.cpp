@@ -79,8 +79,8 @@ Result<void> arrange(MainWindow& window, const Arguments& arguments) {
 
 bool needsRun(MainWindow& window, const Arguments& arguments) {
   const QString tab = window.tabs().name(window.tabs().currentIndex());
-  const bool showsResults =
-      tab == "values" || (tab == "timing" && arguments.view.find(':') == std::string::npos);
+  const bool showsResults = (tab == "values" && window.document().text().check.empty()) ||
+                            (tab == "timing" && arguments.view.find(':') == std::string::npos);
   return arguments.runAtStart || (showsResults && !window.document().results());
 }
 
@@ -120,7 +120,8 @@ Result<int> writeFiles(MainWindow& window, const Arguments& arguments) {
   }
   if (window.tabs().name(window.tabs().currentIndex()) == "learn")
     window.learn().playback().finish();
-  QApplication::processEvents();
+  // Each pass settles one level of the nested layouts.
+  for (int pass = 0; pass < 6; ++pass) QApplication::processEvents();
   if (!arguments.screenshot.empty())
     MATLENS_CHECK(saveBytes(qt(arguments.screenshot), toPng(window.grab().toImage())));
   for (const std::string& path : arguments.exports) MATLENS_CHECK(window.exportTo(qt(path)));

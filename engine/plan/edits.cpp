@@ -165,10 +165,11 @@ void addOptionEdits(const Problem& problem, const Inference& inference, std::vec
   }
   if (problem.heads > 1) counts.push_back(1);
   for (const Index heads : counts) {
-    edits.push_back(relabelled(
-        both(setting("-", &ProblemText::heads, std::to_string(heads), 0),
-             setting("-", &ProblemText::kvHeads, "", 0), problem.heads > 1 ? Option : Permutation),
-        "Use " + countOf(heads, "head")));
+    // Someone who gave a head count meant to have several.
+    const int cost = problem.heads == 1 ? Permutation : heads == 1 ? AddedAxis : Option;
+    edits.push_back(relabelled(both(setting("-", &ProblemText::heads, std::to_string(heads), 0),
+                                    setting("-", &ProblemText::kvHeads, "", 0), cost),
+                               "Use " + countOf(heads, "head")));
   }
 }
 

@@ -1,4 +1,4 @@
-"""Runs program0.py, program1.py, ... in one interpreter, and saves what each one's `matmul` gives."""
+"""Runs program0.py, program1.py, ... in one interpreter, and saves what each `matmul` gives."""
 
 import runpy
 import sys

@@ -185,7 +185,8 @@ class CodeTest(ProgramTest):
             )
         stand_in = (BUILD / "lib" / "libcuda_stand_in.so", f"-Wl,-rpath,{BUILD / 'lib'}")
         self.build("cublas", cases, "-isystem", os.environ["MATLENS_CUDA_INCLUDE"], *stand_in)
-        script = f"import ctypes; l = ctypes.CDLL('./all.so'); assert not any(l[f'main{{i}}']() for i in range({len(cases)}))"
+        calls = "".join(f"assert library.main{i}() == 0\n" for i in range(len(cases)))
+        script = "import ctypes\nlibrary = ctypes.CDLL('./all.so')\n" + calls
         printed = re.findall(r"= (\S+)", self.start(sys.executable, "-c", script).stdout)
         self.assertEqual(printed, ["-1", "(2,-2)", "2.5", "4", "(4,0)", "4", "0", "5", "1"])
 

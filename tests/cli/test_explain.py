@@ -79,7 +79,8 @@ class ExplainTest(ProgramTest):
 
     def test_arranges_an_einsum_as_a_product(self) -> None:
         answer = self.explain(
-            'ValueError: Dimensions must be equal for Einsum[equation="bqhd,bkhd->bhqk"] with input shapes: [2,3,8,4], [2,6,8,5].'
+            'ValueError: Dimensions must be equal for Einsum[equation="bqhd,bkhd->bhqk"] '
+            "with input shapes: [2,3,8,4], [2,6,8,5]."
         )
         self.assertEqual((answer["a"], answer["b"]), ([2, 8, 3, 4], [2, 8, 5, 6]))
 

@@ -5,7 +5,7 @@ import unittest
 
 import numpy as np
 from harness import ProgramTest
-from test_check import joined, spoiled, split, stored, turned
+from test_check import joined, split, spoiled, stored, turned
 
 
 class FieldFaultsTest(ProgramTest):

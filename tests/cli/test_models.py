@@ -55,7 +55,7 @@ class ModelsTest(ProgramTest):
         path = f"{CLI.parent}:{os.environ['PATH']}"
         script = commands.replace(" run ", " run --repeat=1 ")
         done = self.start("sh", "-e", input=script, env={**os.environ, "PATH": path})
-        self.assertEqual(done.stdout.count("bytes of bfloat16"), len(commands.splitlines()))
+        self.assertEqual(done.stdout.count(" of bfloat16\n"), len(commands.splitlines()))
 
     def test_presets_have_the_published_sizes(self) -> None:
         """One token costs two FLOPs for each weight. The input embedding is not multiplied."""

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from typing import Any
 
 import numpy as np
-from cases import Case
+from questions import Case
 
 Array = np.ndarray[Any, Any]
 Operator = Callable[[Case, Array, Array], tuple[Array, str]]

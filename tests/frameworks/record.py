@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from cases import Case, head_cases, shape_cases, type_cases
+from questions import Case, head_cases, shape_cases, type_cases
 from libraries import LIBRARIES, Array, Library
 
 RECORDINGS = Path(__file__).parent / "recordings"

@@ -44,8 +44,10 @@ class DocumentsTest : public QObject {
   /// Answers the next dialog.
   template <class Dialog>
   static void answer(const std::function<void(Dialog&)>& with) {
-    QTimer::singleShot(0,
-                       [with] { with(dynamic_cast<Dialog&>(*QApplication::activeModalWidget())); });
+    QTimer::singleShot(1, [with] {
+      auto* dialog = qobject_cast<Dialog*>(QApplication::activeModalWidget());
+      dialog != nullptr ? with(*dialog) : answer(with);
+    });
   }
   static void pressWithFile(WindowFixture& f, Qt::Key key, const QString& path) {
     answer<QFileDialog>([path](QDialog& dialog) {

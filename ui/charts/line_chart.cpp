@@ -172,7 +172,7 @@ void LineChart::paint(QPainter& painter, const QRectF& bounds) {
   double gutter = 0;
   for (const double tick : y_.ticks)
     gutter = std::max(gutter, textWidth(textFont(11), y_.text(tick)));
-  plot_ = bounds.adjusted(gutter + 8, legend + 32, -16, -34);
+  plot_ = bounds.adjusted(gutter + 8, legend + 32, -26, -34);
   paintAxes(painter, bounds);
   for (const ChartSeries& series : series_) paintSeries(painter, series);
   painter.restore();

@@ -32,10 +32,10 @@ QStaticText laidOut(const QString& text, const QFont& font, double width = -1) {
   std::call_once(cleanUp, [] { qAddPostRoutine([] { textCache().clear(); }); });
   if (textCache().size() > 8192) textCache().clear();
   QStaticText& entry = textCache()[{text, font, static_cast<int>(width)}];
-  if (entry.text() != text) {
+  if (entry.text().isEmpty()) {
     entry.setTextFormat(Qt::PlainText);
     entry.setTextWidth(std::floor(width));
-    entry.setText(text);
+    entry.setText(QString(text).replace('\n', QChar::LineSeparator));
     entry.prepare({}, font);
   }
   return entry;

@@ -135,6 +135,7 @@ void ModelsView::makeTable() {
   table_->setWordWrap(false);
   table_->verticalHeader()->hide();
   table_->verticalHeader()->setDefaultSectionSize(27);
+  table_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
   table_->horizontalHeader()->setStretchLastSection(true);
   table_->horizontalHeader()->setHighlightSections(false);
   table_->setItemDelegateForColumn(ModelTable::Share, new ShareDelegate(table_));
@@ -209,7 +210,6 @@ void ModelsView::rebuild() {
       table_->setItem(row, column, item);
     }
   }
-  for (int column = 0; column < ModelTable::Share; ++column) table_->resizeColumnToContents(column);
   table_->setCurrentCell(std::clamp(selected, 0, table_->rowCount() - 1), 0);
 
   totals_->setText(qt(table.totals()));

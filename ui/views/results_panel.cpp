@@ -6,6 +6,7 @@
 #include <QStyledItemDelegate>
 #include <QTableView>
 
+#include <fmt/format.h>
 #include "ui/document/background_run.h"
 #include "ui/document/work_file.h"
 #include "ui/scenes/draw.h"
@@ -224,16 +225,24 @@ void ResultsPanel::showResults() {
                          std::min(rows, mostRows) * rowHeight);
   fit();
 
-  const auto wrong = std::ranges::find_if(
-      runs, [](const Run& run) { return run.verdict && run.verdict->grade != Grade::Pass; });
-  if (runs.empty()) {
-    status_->setText(tr("Press Run for timings and a verdict on every element."));
-  } else if (wrong != runs.end()) {
-    status_->clear();
-    showError(qt(wrong->title + ": " + describeVerdict(wrong->verdict.value())));
-  } else {
-    status_->setText(runs[0].verdict ? qt(runs[0].title + ": " + runs[0].verdict->message)
-                                     : tr("Not verified."));
+  showVerdict(runs);
+}
+
+void ResultsPanel::showVerdict(const std::vector<Run>& runs) {
+  if (runs.empty())
+    return status_->setText(tr("Press Run for timings and a verdict on every element."));
+  // The worst comes first, and then the user's own.
+  const Run& run = *std::ranges::max_element(runs, {}, [](const Run& each) {
+    return std::pair(each.verdict.value_or(Verdict()).grade, each.backend == "file");
+  });
+  if (!run.verdict) return status_->setText(tr("Not verified."));
+  const Verdict& verdict = *run.verdict;
+  const QString said = qt(run.title + ": " + describeVerdict(verdict));
+  status_->setText(verdict.grade == Grade::Pass ? said : QString());
+  if (verdict.grade != Grade::Pass) {
+    showError(said);
+  } else if (!verdict.blindSpots.empty()) {
+    showNotice(qt(fmt::format("{}", fmt::join(verdict.blindSpots, " "))));
   }
 }
 

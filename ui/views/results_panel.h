@@ -41,6 +41,7 @@ class ResultsPanel : public QFrame {
 
  private:
   void showResults();
+  void showVerdict(const std::vector<Run>& runs);
   void showRunning(bool running);
   void setUpTable();
   void activate(int row);

@@ -18,7 +18,7 @@ KernelCall KernelCall::of(const Job& job) {
 
 Result<std::string> chooseInstructions(const RunOptions& options) {
   const std::vector<std::string> levels = instructionLevels();
-  const std::string wanted = lowerCase(options.instructions);
+  std::string wanted = lowerCase(options.instructions);
   if (wanted.empty()) return levels.front();
   if (std::ranges::count(levels, wanted) > 0) return wanted;
   return fail(ErrorCode::Unavailable, "This processor does not run '{}'. It runs: {}.", wanted,

@@ -195,7 +195,7 @@ class ShapeReader {
 Result<NamedShape> parseShape(std::string_view text, Dimensions& known) {
   Scope scope;
   for (const auto& [name, size] : known) scope.sizes[name] = SymbolicSize::known(size);
-  MATLENS_TRY(const NamedShape shape, parseOpenShape(text, scope));
+  MATLENS_TRY(NamedShape shape, parseOpenShape(text, scope));
   for (const std::string& name : scope.used) {
     if (scope.sizes[name].isKnown()) continue;
     if (name[0] == '?')

@@ -51,7 +51,7 @@ std::optional<PrintedValues::Number> PrintedValues::takeNumber(std::string_view&
   Number number;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number.value);
   if (error != std::errc()) return {};
-  const std::string_view source(text.data(), end);
+  const std::string_view source = text.substr(0, end - text.data());
   text.remove_prefix(source.size());
   if (negative) number.value = -number.value;
   if (!std::isfinite(number.value)) return number;

@@ -133,7 +133,7 @@ Problem withStandIns(Problem problem) {
   for (NamedSize& name : varied.names) {
     if (!name.bound) name.size = 2 + count++ % 8;
   }
-  const Problem start = substituted(std::move(varied)).value_or(std::move(problem));
+  Problem start = substituted(std::move(varied)).value_or(std::move(problem));
   for (int depth = 3; depth <= mostRepairs; depth *= 2) {
     if (auto found = Search().from(start, depth)) return *found;
   }

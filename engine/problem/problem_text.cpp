@@ -55,7 +55,7 @@ Result<Scope> parseDimensions(std::string_view text) {
 /// A number, or a size with names such as `H`.
 Result<Index> parseHeads(const std::string& text, Scope& scope,
                          std::optional<SymbolicSize>& symbol) {
-  const Result<Index> number = parseInteger(text, 1, maxElements);
+  Result<Index> number = parseInteger(text, 1, maxElements);
   if (number) return number;
   const Result<NamedShape> named = parseOpenShape(text, scope);
   if (!named || named->sizes.size() != 1 || named->sizes[0] < 1 || named->names[0].empty())
@@ -170,7 +170,7 @@ std::string shellQuoted(const std::string& word) {
 }
 
 Result<Problem> parseProblem(const ProblemText& text) {
-  MATLENS_TRY(const Problem problem, parseOpenProblem(text));
+  MATLENS_TRY(Problem problem, parseOpenProblem(text));
   std::vector<std::string> names;
   std::string options;
   for (const auto& [name, size, bound] : problem.names) {

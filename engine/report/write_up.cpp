@@ -10,7 +10,7 @@
 namespace matlens {
 namespace {
 
-std::string shortened(std::string text) {
+std::string shortened(const std::string& text) {
   constexpr size_t most = 300;  // Typed values are there in full in the command.
   return text.size() > most ? text.substr(0, text.rfind(' ', most)) + " …" : text;
 }

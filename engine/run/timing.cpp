@@ -57,13 +57,15 @@ Result<Timing> measure(Execution& execution, const RunOptions& options, Progress
 
   const double fewest = seconds > budgetSeconds ? 3 : 7;
   const Stopwatch elapsed;
-  for (double done = 0; done < 1; progress.setFraction(done)) {
+  double done = 0;
+  while (done < 1) {
     MATLENS_TRY(seconds, sample());
     timing.samples.push_back(seconds / static_cast<double>(timing.callsPerSample));
     const auto taken = static_cast<double>(timing.samples.size());
     done = repeats > 0 ? taken / repeats
                        : std::max(taken / mostSamples,
                                   std::min(taken / fewest, elapsed.seconds() / budgetSeconds));
+    progress.setFraction(done);
   }
   return timing;
 }

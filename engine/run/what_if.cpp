@@ -59,7 +59,8 @@ Result<std::vector<std::vector<ErrorAtDepth>>> simulate(const Problem& problem,
         for (size_t w = 0; w < ways.size(); ++w)
           sums[w] = ways[w].sums.apply(sums[w] + ways[w].inputs.apply(a) * ways[w].inputs.apply(b));
       }
-      if (!std::has_single_bit(++done) && done != static_cast<std::uint64_t>(depth)) return;
+      ++done;
+      if (!std::has_single_bit(done) && done != static_cast<std::uint64_t>(depth)) return;
       const size_t point = std::bit_width(done - 1);
       values[point] += std::norm(exact);
       for (size_t w = 0; w < ways.size(); ++w)

@@ -156,7 +156,7 @@ Result<Rule> chooseRule(const Reference& reference, bool integerData, const Cand
         holdsOnly(candidate.output, traits(type).precision))
       premises.stored = type;
   }
-  const Rule unrounded(reference, premises);
+  Rule unrounded(reference, premises);
   const Format* format = bestRounding(inputs, unrounded, candidate.output, progress);
   if (format == nullptr) return unrounded;
   Operands operands = reference.operands();

@@ -75,7 +75,8 @@ def main() -> None:
                 f" operands and outputs {tensors:.0f} MB, wide reference {reference:.0f} MB",
                 flush=True,
             )
-        subprocess.run([build / "tests" / "window_bench"], check=True)
+        for name in ("window_bench", "animation_bench"):
+            subprocess.run([build / "tests" / name], check=True)
 
 
 if __name__ == "__main__":

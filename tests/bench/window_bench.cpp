@@ -6,6 +6,7 @@
 
 #include "engine/core/stopwatch.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/views/tabs.h"
 
 using namespace matlens;
 using namespace matlens::test;
@@ -24,16 +25,19 @@ void report(std::string_view what, int count, const std::function<void(int)>& in
              timing.quantile(1));
 }
 
+/// Of B, so that each key gives a new picture.
+void replaceLastDigit(const WindowFixture& f, int turn) {
+  auto& field = f.find<QLineEdit>("b");
+  field.setSelection(static_cast<int>(field.text().size()) - 1, 1);
+  QTest::keyClick(f.window.windowHandle(), static_cast<char>('1' + turn % 9));
+}
+
 void timeTyping(const ProblemText& text) {
   WindowFixture f(text);
   f.window.resize(1440, 900);
   QTest::qWait(100);
   f.find("b").setFocus();
-  // Each key replaces the last digit of B, so each gives a new picture.
-  report("Key in " + toArguments(text), 60, [&](int i) {
-    f.find<QLineEdit>("b").setSelection(static_cast<int>(text.b.size()) - 1, 1);
-    QTest::keyClick(f.window.windowHandle(), static_cast<char>('1' + i % 9));
-  });
+  report("Key in " + toArguments(text), 60, [&](int i) { replaceLastDigit(f, i); });
   report("  pointing at its cells", 60,
          [&](int i) { f.hover("product", {60.0 + 9 * i, 60.0 + 7 * i}); });
 }
@@ -56,6 +60,33 @@ void timeResults(const ProblemText& text) {
          [&](int i) { f.find<SceneView>("maps").zoom(i < 20 ? 1.4 : 1 / 1.4); });
 }
 
+/// The same keys with each tab open, after a run.
+void timeTabs(const ProblemText& text) {
+  WindowFixture f(text, builtInBackends().first(1));
+  f.window.resize(1440, 900);
+  Tabs& tabs = f.window.tabs();
+  for (int tab = 0; tab < tabs.count(); ++tab) {
+    f.window.document().edit(text, "Restore");
+    f.run();
+    report("Opening the tab " + tabs.tabText(tab).toStdString(), 1,
+           [&](int) { tabs.setCurrentIndex(tab); });
+    f.find("b").setFocus();
+    report("  a key there", 30, [&](int i) { replaceLastDigit(f, i); });
+  }
+}
+
+/// From the request until the work has really stopped, which is when the window can go.
+void timeClosing(const ProblemText& text, const char* tab) {
+  for (const int milliseconds : {100, 600, 2000, 4000}) {
+    std::optional<WindowFixture> f(std::in_place, text, builtInBackends().first(2));
+    f->window.tabs().setCurrentIndex(f->window.tabs().demonstrate(tab).value());
+    if (!f->window.tabs().current().isBusy()) f->window.run();
+    QTest::qWait(milliseconds);
+    report(fmt::format("Closing {} ms into {} {}", milliseconds, tab, toArguments(text)), 1,
+           [&](int) { f.reset(); });
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
@@ -72,4 +103,8 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   }
   timeResults({.a = "1000,64", .b = "64,1000"});
   timeResults({.a = "8192,16", .b = "16,8192"});
+  timeTabs({.a = "8,128,768", .b = "768,64", .heads = "12"});
+  timeClosing({.a = "5000,5000", .b = "5000,5000"}, "shapes");
+  timeClosing({.a = "16,1000,2000", .b = "2000,2000"}, "gradients");
+  timeClosing({.a = "2000,2000", .b = "2000,2000"}, "timing:threads");
 }

@@ -1,12 +1,15 @@
 import csv
 import json
+import os
 import platform
 import resource
 import shlex
 import shutil
 import unittest
+from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 from harness import CLI, SANITIZED, WINDOW, ProgramTest
 
 
@@ -87,6 +90,20 @@ class CommandsTest(ProgramTest):
         self.assertIsNone(self.cli("run", "3", "3", "--no-verify")["runs"][0]["verdict"])
 
     @unittest.skipIf(SANITIZED, "sanitizers reserve terabytes of address space")
+    def test_ignores_a_locale_with_decimal_commas(self):
+        if not Path("/usr/share/i18n/locales/de_DE").exists():
+            self.skipTest("needs the package locales")
+        self.start("localedef", "-i", "de_DE", "-f", "UTF-8", self.folder / "de_DE.UTF-8")
+        german = os.environ | {"LOCPATH": str(self.folder), "LC_ALL": "de_DE.UTF-8"}
+        self.assertEqual(self.start("locale", "decimal_point", env=german).stdout, ",\n")
+        (self.folder / "größe 1.csv").write_text("1.5,2.25\n")
+        problem = ("größe 1.csv", "[[0.5],[1.5]]", "--alpha", "0.5", "--repeat=1")
+        self.start(CLI, "run", *problem, "--out", "é 1.npy", env=german)
+        self.start(WINDOW, *problem, "--export=é 2.npy", "--export=é.json", env=german)
+        for name in ("é 1.npy", "é 2.npy"):
+            self.assertEqual(np.load(self.folder / name).tolist(), [[2.0625]])
+        self.assertLess(json.loads((self.folder / "é.json").read_text())["runs"][0]["min_s"], 1)
+
     def test_respects_a_memory_limit(self):
         done = self.start(
             CLI,

@@ -30,8 +30,9 @@ std::vector<Data> kindsOfData(DType type, std::mt19937& random) {
        [=](Index k, bool ofB) { return (ofB && k % 2 == 1 ? -1 : 1) * (1 + normal() / 8); }},
       {"tiny", [=](Index, bool) { return tiny * normal(); }},
       {"large", [=](Index, bool) { return large * normal(); }},
-      {"heavy-tailed",
-       [=](Index, bool) { return std::clamp(normal() / normal(), -200.0, 200.0); }}};
+      {"heavy-tailed", [&random](Index, bool) {
+         return std::clamp(std::cauchy_distribution()(random), -200.0, 200.0);
+       }}};
   for (int i = 0; i < 6; ++i) {
     const double constant = std::exp(normal());
     const double sign = i % 3 == 0 ? -1 : 1;

@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from questions import Case, head_cases, shape_cases, type_cases
 from libraries import LIBRARIES, Array, Library
+from questions import Case, head_cases, shape_cases, type_cases
 
 RECORDINGS = Path(__file__).parent / "recordings"
 

@@ -25,8 +25,7 @@ inline std::vector<std::string> parserSeeds() {
       "tensor([[[ 1.5000, -2.0e-3], [1. +2.j, inf]]], dtype=torch.float16)",
       "[1 2; 3 4]",
       "einsum(\"...qd,...kd->...qk\") Expected dimension 4 at axis 3 of the input shaped [2,8,6,5]",
-      "einsum('bhqd,bkhd->bhqk'): subscript d has size 5 for operand 1 which previously seen size "
-      "4",
+      "einsum('qd,kd->qk'): subscript d has size 5 for operand 1 which previously seen size 4",
       "the [2]dimension of Input(X) is [4], and the [1] dimension of Input(Y) is [5]",
       "attention: size of tensor a (8) must match the size of tensor b (2) at non-singleton "
       "dimension 1",

@@ -31,7 +31,7 @@ std::vector<ProblemText> problemsAt(Scale scale) {
       {.a = "3,1,4,8", .b = "5,8,4", .addend = "[]"},
       {.a = "2,3", .b = "4096,3,2", .dtype = "f16", .fill = "ones"},
       {.a = "3,1", .b = "5,1,3", .dtype = "c64", .transposeB = true, .adjointA = true}};
-  std::mt19937 random(1);  // NOLINT(cert-*): the set is the same every time.
+  std::mt19937 random(1);  // NOLINT(*-seed): the set is the same every time.
   const Pick pick = [&](Index lowest, Index highest) {
     return lowest + static_cast<Index>(random() % (highest - lowest + 1));
   };

@@ -33,7 +33,7 @@ SavedWork WorkFile::contents() const {
 
 Result<QString> WorkFile::open(const QString& path) {
   MATLENS_TRY(const SavedWork work, loadWork(path.toStdString()));
-  const QString note = document_.open(work);
+  QString note = document_.open(work);
   // Pins that no file holds stay, so that opening a file loses none.
   const std::vector<Report> unsaved = pinsSaved_ ? std::vector<Report>() : pinned_;
   pinned_ = work.pinned;

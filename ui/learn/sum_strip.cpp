@@ -1,5 +1,6 @@
 #include "ui/learn/sum_strip.h"
 
+#include <QCoreApplication>
 #include "ui/learn/tile_painter.h"
 #include "ui/scenes/draw.h"
 

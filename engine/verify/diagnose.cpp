@@ -20,19 +20,18 @@ void add(Verdict& verdict, const std::optional<Diagnosis>& diagnosis) {
 
 }  // namespace
 
-bool diagnose(const Rule& rule, const Tensor& output, const ErrorLevel* levels,
-              const Progress& progress, Verdict& verdict) {
+Fit diagnose(const Rule& rule, const Tensor& output, const ErrorLevel* levels,
+             const Progress& progress, Verdict& verdict) {
   const Index worst = verdict.share.element;
   if (verdict.beyond == 0) {
-    // Rounded inputs cannot hide in the far smaller allowance of float64, nor matter beside 16
-    // bits.
-    const bool canHide = traits(rule.reference().problem().dtype).precision.digits == 24 &&
-                         traits(rule.premises().sums).bytes > 2;
-    if (worst >= 0 && canHide)
-      add(verdict,
-          findHiddenNarrowInputs(rule, spreadSamples(rule, output, worst, progress), progress));
+    // Nothing narrower can hide in the far smaller allowance of float64.
+    const DType type = rule.reference().problem().dtype;
+    if (worst >= 0 && !isDoublePrecision(type) && traits(rule.premises().sums).bytes > 2) {
+      const auto find = traits(type).bytes == 2 ? findHiddenNarrowSums : findHiddenNarrowInputs;
+      add(verdict, find(rule, spreadSamples(rule, output, worst, progress), progress));
+    }
     verdict.grade = verdict.diagnoses.empty() ? Grade::Pass : Grade::Imprecise;
-    return false;
+    return Fit::None;
   }
 
   const Geometry& geometry = rule.reference().geometry();
@@ -65,7 +64,7 @@ bool diagnose(const Rule& rule, const Tensor& output, const ErrorLevel* levels,
     add(verdict, resembleNarrowSums(rule, spread, progress));
     if (!verdict.diagnoses.empty()) verdict.grade = Grade::Imprecise;
   }
-  if (verdict.grade == Grade::Imprecise) return false;
+  if (verdict.grade == Grade::Imprecise) return Fit::None;
   if (!explained) add(verdict, isolated);
   addFits(Fit::Rough);
   addFits(Fit::Partial);
@@ -73,7 +72,7 @@ bool diagnose(const Rule& rule, const Tensor& output, const ErrorLevel* levels,
   if (limit) add(verdict, limit->diagnosis);
 
   if (verdict.diagnoses.empty()) add(verdict, findLeftovers(survey));
-  return explained;
+  return explained ? Fit::Exact : explanations.empty() ? Fit::None : explanations[0].fit;
 }
 
 }  // namespace matlens

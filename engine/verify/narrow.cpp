@@ -13,6 +13,10 @@ Diagnosis narrowInputs(const Format& format) {
                   format.rounding == Rounding::Truncate ? "truncated" : "rounded", format.name)};
 }
 
+Diagnosis narrowSums(const Format& format, std::string_view how = "kept in") {
+  return {"narrow-accumulator", fmt::format("The output matches sums {} {}.", how, format.name)};
+}
+
 bool isNarrower(const Format& format, const Rule& rule) {
   return format.precision.digits < traits(rule.reference().problem().dtype).precision.digits;
 }
@@ -148,10 +152,7 @@ std::optional<Diagnosis> matchNarrowArithmetic(const Rule& rule, const Samples& 
         return sumError(rule.reference(), sample.element, format, order, progress);
       };
       if (!explains(samples, simulate, &Sample::allowance)) continue;
-      return Diagnosis{"narrow-accumulator",
-                       order.block >= terms
-                           ? fmt::format("The output matches sums rounded to {}.", format.name)
-                           : fmt::format("The output matches sums kept in {}.", format.name)};
+      return narrowSums(format, order.block >= terms ? "rounded to" : "kept in");
     }
   }
   return std::nullopt;
@@ -197,6 +198,24 @@ std::optional<Diagnosis> findHiddenNarrowInputs(const Rule& rule, const Samples&
     }
     if (predicted.size() == samples.size() && correlates(samples, predicted))
       return narrowInputs(format);
+  }
+  return std::nullopt;
+}
+
+std::optional<Diagnosis> findHiddenNarrowSums(const Rule& rule, const Samples& samples,
+                                              const Progress& progress) {
+  for (const Format& format : sumFormats(rule, samples)) {
+    const auto misrounded = std::ranges::count_if(samples, [&](const Sample& sample) {
+      return sample.output != format.apply(sample.expected.value);
+    });
+    if (samples.size() < 32 || misrounded < 4) continue;  // With fewer, chance could do it.
+    for (const Order order : withLanes({{1}, {8}, {16}})) {
+      const auto matches = [&](const Sample& sample) {
+        const Value error = sumError(rule.reference(), sample.element, format, order, progress);
+        return std::abs(sample.error - error) <= rule.outputUlp(sample.expected) / 64;
+      };
+      if (std::ranges::all_of(samples, matches)) return narrowSums(format);
+    }
   }
   return std::nullopt;
 }

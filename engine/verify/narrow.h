@@ -22,6 +22,11 @@ std::optional<Diagnosis> resembleNarrowSums(const Rule& rule, const Samples& sam
 std::optional<Diagnosis> findHiddenNarrowInputs(const Rule& rule, const Samples& samples,
                                                 const Progress& progress);
 
+/// For a 16-bit output within its allowance, which short sums in 16 bits can stay inside: such sums
+/// that give its very values.
+std::optional<Diagnosis> findHiddenNarrowSums(const Rule& rule, const Samples& samples,
+                                              const Progress& progress);
+
 /// Whether the errors are no larger, on the whole, than those of summing in this format.
 bool noWorseThanSumsIn(const Format& format, const Rule& rule, const Samples& samples,
                        const Progress& progress);

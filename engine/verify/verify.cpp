@@ -51,15 +51,14 @@ std::string describe(const Tally& tally, const Reference& original) {
   return text;
 }
 
-bool diagnose(Tally& tally, const Progress& progress) {
+Fit diagnose(Tally& tally, const Progress& progress) {
   return diagnose(tally.rule, tally.output, tally.levelData(), progress, tally.verdict);
 }
 
 /// The allowance of 16-bit sums is so wide that zeros may fit it. So it replaces that of `tally`
 /// only where no fault explains the output, and the errors are of the size that such sums give.
-Result<void> allowNarrowSums(DType sums, bool explained, Tally& tally, int threads,
-                             Progress& progress) {
-  if (tally.verdict.grade == Grade::Pass || explained) return {};
+Result<void> allowNarrowSums(DType sums, Fit fit, Tally& tally, int threads, Progress& progress) {
+  if (tally.verdict.grade == Grade::Pass || fit == Fit::Exact) return {};
   Premises premises = tally.rule.premises();
   premises.sums = sums;
   MATLENS_TRY(Tally narrow,
@@ -70,6 +69,9 @@ Result<void> allowNarrowSums(DType sums, bool explained, Tally& tally, int threa
   const Samples samples = spreadSamples(tally.rule, tally.output, -1, progress);
   const bool comparable =
       samples.empty() || noWorseThanSumsIn(formatOf(sums), tally.rule, samples, progress);
+  // Few elements stand out of so wide an allowance, so the first look saw such a fault better.
+  if (narrow.verdict.grade == Grade::Fail && fit == Fit::Rough)
+    narrow.verdict.diagnoses = tally.verdict.diagnoses;
   if (comparable || narrow.verdict.grade == Grade::Fail) tally = std::move(narrow);
   return {};
 }
@@ -77,9 +79,9 @@ Result<void> allowNarrowSums(DType sums, bool explained, Tally& tally, int threa
 Result<void> conclude(const Reference& reference, const Candidate& candidate, Tally& tally,
                       int threads, Progress& progress) {
   if (candidate.output.size() == tally.output.size()) {
-    const bool explained = diagnose(tally, progress);
+    const Fit fit = diagnose(tally, progress);
     if (const auto sums = intendedSums(reference.problem(), candidate.arithmetic)) {
-      MATLENS_CHECK(allowNarrowSums(*sums, explained, tally, threads, progress));
+      MATLENS_CHECK(allowNarrowSums(*sums, fit, tally, threads, progress));
     }
     MATLENS_CHECK(progress.check());
     tally.verdict.message = describe(tally, reference);

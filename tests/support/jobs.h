@@ -48,6 +48,6 @@ inline char* QTest::toString(const std::string& text) {
 
 #define VERIFY_CONTAINS(text, part)                                       \
   do {                                                                    \
-    const std::string& searched = (text);                                 \
+    const std::string searched{std::string_view(text)};                   \
     QVERIFY2(searched.find(part) != std::string::npos, searched.c_str()); \
   } while (false)

@@ -202,9 +202,9 @@ class DocumentsTest : public QObject {
     const auto& browser = *manual.findChild<QTextBrowser*>();
     VERIFY_CONTAINS(browser.toPlainText().toStdString(), "Matlens");
     manual.follow(QUrl("docs/teaching.md"));
-    manual.follow(QUrl("export.md#the-matlens-format"));
+    manual.follow(QUrl("export.md#documents"));
     QCOMPARE(browser.source(), QUrl("qrc:/docs/export.md"));
-    QCOMPARE(browser.textCursor().block().text(), "The .matlens format");
+    QCOMPARE(browser.textCursor().block().text(), "Documents");
     QVERIFY(browser.verticalScrollBar()->value() > 0);
   }
 };

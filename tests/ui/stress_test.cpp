@@ -16,12 +16,18 @@ namespace {
 /// Uses the window at random, and never waits for its work to end.
 class Monkey {
  public:
-  explicit Monkey(unsigned seed) : random_(seed) {}
+  explicit Monkey(unsigned seed) : random_(seed) {
+    dismisser_.callOnTimeout([] {
+      if (QWidget* dialog = QApplication::activeModalWidget()) dialog->close();
+    });
+    dismisser_.start(5);
+  }
 
   void act() {
     const std::array actions{&Monkey::replaceProblem, &Monkey::typeInForm, &Monkey::switchTab,
                              &Monkey::useControl,     &Monkey::usePicture, &Monkey::useShortcut,
                              &Monkey::useFile,        &Monkey::run};
+    f.window.activateWindow();
     (this->*oneOf(actions))();
     QTest::qWait(static_cast<int>(pick(0, 2)));
   }
@@ -58,11 +64,9 @@ class Monkey {
     QList<QWidget*> controls = f.window.tabs().current().findChildren<QWidget*>();
     controls.removeIf([](QWidget* widget) {
       const auto* button = qobject_cast<QAbstractButton*>(widget);
-      // Dialogs would wait for an answer, and the largest cases take gigabytes.
-      const bool usable =
-          button != nullptr ? !button->text().contains(QRegularExpression("…|elements|Present")) &&
-                                  !button->text().isEmpty()
-                            : qobject_cast<QComboBox*>(widget) != nullptr;
+      // The largest cases of a sweep take gigabytes.
+      const bool usable = button != nullptr ? !button->text().endsWith("elements")
+                                            : qobject_cast<QComboBox*>(widget) != nullptr;
       return !usable || !widget->isVisible() || !widget->isEnabled();
     });
     if (controls.isEmpty()) return;
@@ -117,6 +121,7 @@ class Monkey {
   }
 
   std::mt19937 random_;
+  QTimer dismisser_;
 };
 
 }  // namespace
@@ -151,4 +156,5 @@ class StressTest : public QObject {
 };
 
 QTEST_MAIN(StressTest)
+#include <QTimer>
 #include "stress_test.moc"

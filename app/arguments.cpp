@@ -67,7 +67,7 @@ class Parser {
     command.add_flag("--no-verify", noVerify_, "Do not compare with the reference");
     command
         .add_option("--instructions", arguments.run.instructions,
-                    "avx512, avx2 or portable (the best)")
+                    "amx, avx512bf16, avx512, avx2 or portable (the best)")
         ->type_name("NAME");
     command.add_option("--gpu", gpu_, "Which GPU, as `backends` numbers them (0)")->type_name("N");
     addGpuMath(command);

@@ -35,7 +35,7 @@ bool chooseStreamedItems(Schedule& s) {
   // What is read again, which is A or the sums, has to stay in the first-level cache.
   const Index kept = s.rows * (dot ? s.depth : s.columns) * s.sumBytes();
   const Index packed = s.packB ? s.packingOfB(s.depth, s.columns).bytes : 0;
-  s.items = evenBlock(heads.size, knob("KEEP", 32 << 10) / (kept + packed), 1);
+  s.items = evenBlock(heads.size, (32 << 10) / (kept + packed), 1);
   s.itemAxes = {heads};
   s.otherBatch.pop_back();
   return true;
@@ -51,7 +51,7 @@ void chooseItems(Schedule& s) {
       !s.packA && !s.packB && !s.bufferOut &&
       (s.tile.route == Route::Shuffled ||
        (s.columns <= s.panel() && s.rows % ceilDiv(s.rows, s.tileRows(s.columns)) == 0));
-  Index fitting = (oneStep ? knob("BIG", 256 << 10) : knob("CHUNK", 16 << 10)) / bytes;
+  Index fitting = (oneStep ? 256 << 10 : 16 << 10) / bytes;
   while (!s.otherBatch.empty() && s.itemAxes.size() < mostItemAxes) {
     const Axis axis = s.otherBatch.back();
     s.otherBatch.pop_back();
@@ -193,11 +193,7 @@ Index chooseDepth(const Schedule& s) {
       return evenBlock(k, 1024 / s.inputBytes(), s.termUnit());
     case Route::Outer:
       // As many rows of B as the prefetcher can follow, or enough to hide the update of the sums.
-      return evenBlock(k,
-                       s.streamsB ? knob("SD", 16)
-                                  : (s.geometry.wide() ? knob("DEPTH", 512) : 256) *
-                                        (s.pairs() ? 2 : 1) / s.parts(),
-                       8);
+      return evenBlock(k, s.streamsB ? 16 : (s.pairs() ? 1024 : 512) / s.parts(), 8);
     case Route::Grouped:
     case Route::Shuffled:
       break;
@@ -209,7 +205,7 @@ void chooseBlocks(Schedule& s, int threads) {
   const double work = estimateCycles(s);
   s.threads = static_cast<int>(std::clamp<double>(work / cyclesPerThread, 1, threads));
   // A block of B is read again for every few rows, from the second-level cache, unless it streams.
-  const Index room = s.streamsB && s.packB ? 16 << 10 : level2Bytes() * knob("L2", 50) / 100;
+  const Index room = s.streamsB && s.packB ? 16 << 10 : level2Bytes() / 2;
   const Index panels = room / s.packingOfB(s.depth, s.panel()).bytes;
   s.columns =
       evenBlock(totalSize(s.product.columns), std::min(panels * s.panel(), mostColumns), s.panel());

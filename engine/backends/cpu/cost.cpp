@@ -11,6 +11,8 @@ namespace {
 
 constexpr double tileOverhead = 6;  // Finding the tile, and entering and leaving its loop.
 
+constexpr double runOverhead = 2.5;  // The same for a run of a copy, which is rarely a whole line.
+
 double real(Index number) { return static_cast<double>(number); }
 
 /// Per element, for a copy to or from scratch memory in which `inner` is contiguous.
@@ -30,7 +32,7 @@ double copyCycles(const Schedule& s, const Axes& outer, const Axes& inner, Strid
   const auto widthFor = [&](Index size) {
     return std::min(lanes, std::exp2(std::floor(std::log2(real(size)))));
   };
-  if (run > 1) return (std::ceil(real(run) / widthFor(run)) * move + 0.5) / real(run);
+  if (run > 1) return (std::ceil(real(run) / widthFor(run)) * move + runOverhead) / real(run);
 
   const Index side = std::min(inner.back().size, outer.back().size);
   if (side < 2 || outer.back().stride.*stride != 1) return move;
@@ -52,7 +54,10 @@ double columnOfTiles(const Schedule& s, Index columns) {
   if (s.tile.route == Route::Grouped) {
     const double steps = real(ceilDiv(k, s.tile.group));
     const bool dense = s.bufferOut || s.product.rows.back().stride.out == columns;
-    return tiles * (steps * (rows + 2) / 2 + rows * (dense ? 0.8 : 1.8) + tileOverhead);
+    // Without mask registers, partial loads and stores take several instructions.
+    const bool masks = s.geometry.wide();
+    const double store = !masks ? 3 : dense ? 0.8 : 1.8;
+    return tiles * (steps * (rows + (masks ? 2 : 4)) / 2 + rows * store + tileOverhead);
   }
   if (s.tile.route == Route::Dot) {
     const double width = real(columns * s.parts());

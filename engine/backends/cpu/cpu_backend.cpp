@@ -48,14 +48,7 @@ std::string describe(const Schedule& s, const Product& planned) {
                      : packsA         ? "A packed"
                      : packsB         ? "B packed"
                                       : "nothing packed",
-                     countOf(s.threads, "thread")) +
-         (knob("V", 0)
-              ? fmt::format(" [{} r{} g{} w{} p{} sw{} pk{}{}{} i{} r{} c{} d{} est {:.0f}]",
-                            matrices, int(s.tile.route), s.tile.group, int(s.tile.widensB()),
-                            int(s.pairs()), int(s.swapped), int(s.packA), int(s.packB),
-                            int(s.bufferOut), s.items, s.rows, s.columns, s.depth,
-                            estimateCycles(s) / 7400)
-              : "");
+                     countOf(s.threads, "thread"));
 }
 
 /// Multiplies whole numbers whose sums are exact, on the AMX route and on the plain one.
@@ -132,7 +125,7 @@ Backend cpuBackend() {
                 static const bool proven = cpu::provesAmx(*kernels.module);
                 kernels.geometry.amx = proven;
               }
-              return cpu::prepare(job, kernels, cpu::knob("RANK", 0));
+              return cpu::prepare(job, kernels);
             });
           }};
 }

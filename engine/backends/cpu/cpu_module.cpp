@@ -14,8 +14,10 @@ namespace matlens::cpu {
 namespace {
 
 Kernel tileKernel(const TileKind& kind, Index rows, Index columns, [[maybe_unused]] Index terms) {
-#if MATLENS_VECTOR_BYTES == 64
+#if MATLENS_VECTOR_BYTES >= 32
   if (kind.route == Route::Grouped) return groupedKernel(kind, rows);
+#endif
+#if MATLENS_VECTOR_BYTES == 64
   if (kind.route == Route::Shuffled) return shuffledKernel(kind, terms);
   if (kind.route == Route::Amx) return amxTile;
 #endif

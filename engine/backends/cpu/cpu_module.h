@@ -73,10 +73,12 @@ struct Geometry {
 
   /// AVX-512 has twice the registers, and masks and shuffles that cost next to nothing.
   constexpr bool wide() const { return vectorBytes == 64; }
+  /// Lanes can be chosen at run time.
+  constexpr bool permutes() const { return vectorBytes >= 32; }
   constexpr Index outerVectors() const { return wide() ? 4 : 2; }
   /// The sums, one row of B and one element of A fill the registers.
   constexpr Index outerRows(Index vectors) const {
-    return wide() && vectors < outerVectors() ? mostTileRows : 6;
+    return vectors < outerVectors() ? mostTileRows : 6;
   }
   /// The rows and columns of a dot tile are powers of two.
   constexpr Index dotColumns() const { return wide() ? 4 : 2; }

@@ -50,9 +50,9 @@ template <class Make>
 Kernel withTypes(const TileKind& kind, const Make& make) {
   if constexpr (geometry.wide()) {
     if (kind.input == Input::Bf16Pairs) return make.template operator()<Pair, Pair>();
-    if (kind.storedB == DType::F16) return make.template operator()<float, Half>();
-    if (kind.storedB == DType::BF16) return make.template operator()<float, Bfloat>();
   }
+  if (kind.storedB == DType::F16) return make.template operator()<float, Half>();
+  if (kind.storedB == DType::BF16) return make.template operator()<float, Bfloat>();
   return kind.input == Input::F64 ? make.template operator()<double, double>()
                                   : make.template operator()<float, float>();
 }

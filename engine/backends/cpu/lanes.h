@@ -43,6 +43,11 @@ MATLENS_INLINE V permute(const std::array<V, N>& from, IndicesOf<V> indices) {
     return N == 1 ? _mm512_permutexvar_pd(picks, from[0])
                   : _mm512_permutex2var_pd(from[0], picks, from[N - 1]);
   }
+#elif defined(MATLENS_AVX2)
+  static_assert(N == 1);
+  // A double moves as two floats.
+  if constexpr (lanesOf<V> == 4) indices = indices << 1 | (indices << 1 | 1) << 32;
+  return as<V>(_mm256_permutevar8x32_ps(as<__m256>(from[0]), as<__m256i>(indices)));
 #else
   V picked{};
   for (int i = 0; i < lanesOf<V>; ++i)
@@ -58,6 +63,10 @@ MATLENS_INLINE Vector<T> repeat(const std::byte* from) {
   if constexpr (Count * sizeof(T) == 16)
     return as<Vector<T>>(_mm512_broadcast_f32x4(loadAs<__m128>(from)));
   if constexpr (Count * sizeof(T) == 8) return as<Vector<T>>(_mm512_set1_pd(loadAs<double>(from)));
+#elif defined(MATLENS_AVX2)
+  if constexpr (Count * sizeof(T) == 16)
+    return as<Vector<T>>(_mm256_broadcast_ps(reinterpret_cast<const __m128*>(from)));
+  if constexpr (Count * sizeof(T) == 8) return as<Vector<T>>(_mm256_set1_pd(loadAs<double>(from)));
 #endif
   const auto elements = loadAs<std::array<T, Count>>(from);
   return [&]<int... I>(std::integer_sequence<int, I...>) {
@@ -156,8 +165,17 @@ class Tail {
       return as<V>(_mm256_maskz_loadu_epi16(mask_, from));
     }
 #elif defined(MATLENS_AVX2)
-    const auto wanted = laneNumbers<Vector<float>>() < count_ * static_cast<int>(sizeof(T) / 4);
-    return as<V>(_mm256_maskload_ps(reinterpret_cast<const float*>(from), as<__m256i>(wanted)));
+    if constexpr (sizeof(T) > 2) {
+      const auto wanted = laneNumbers<Vector<float>>() < count_ * static_cast<int>(sizeof(T) / 4);
+      return as<V>(_mm256_maskload_ps(reinterpret_cast<const float*>(from), as<__m256i>(wanted)));
+    } else {
+      // Masks cover pairs, so the last element is put in by itself.
+      using Words = Vector<std::uint32_t, N / 2>;
+      const auto pairs = as<V>(_mm_maskload_ps(reinterpret_cast<const float*>(from),
+                                               as<__m128i>(laneNumbers<Words>() < count_ / 2)));
+      const V last = V{} + loadAs<T>(from + (count_ - 1) * sizeof(T));
+      return laneNumbers<V>() == static_cast<std::int16_t>(count_ - 1) ? last : pairs;
+    }
 #else
     return [&]<int... I>(std::integer_sequence<int, I...>) {
       return V{(I < count_ ? loadAs<T>(from + I * sizeof(T)) : T{0})...};

@@ -3,14 +3,9 @@
 #include "engine/backends/cpu/schedule.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <set>
 
 namespace matlens::cpu {
-Index knob(const char* name, Index otherwise) {
-  const char* v = getenv(name);
-  return v ? atol(v) : otherwise;
-}
 namespace {
 
 constexpr Index level1Bytes = 24 << 10;   // What stays in a 32 kB first-level cache.
@@ -48,15 +43,15 @@ class Candidates {
     addOuter({Route::Outer, plain});
     if (k_ == 0) return;
     addDot({Route::Dot, plain});
-    if (!geometry.wide() || isComplex(type)) return;
+    if (isComplex(type)) return;
 
-    addGrouped({Route::Grouped, plain, 2});
-    if (plain == Input::F32) addGrouped({Route::Grouped, plain, 4});
-    if (native_) {
+    if (geometry.permutes()) addGrouped({Route::Grouped, plain, 2});
+    if (geometry.permutes() && plain == Input::F32) addGrouped({Route::Grouped, plain, 4});
+    if (native_ && geometry.wide()) {
       addShuffled({Route::Shuffled, plain, 1});
       addShuffled({Route::Shuffled, plain, 2});
-      return;
     }
+    if (native_) return;
     if (m_ <= streamingRows) {
       addOuter({.route = Route::Outer, .storedB = type});
       addDot({.route = Route::Dot, .storedB = type});

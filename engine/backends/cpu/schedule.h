@@ -94,6 +94,4 @@ Index chooseDepth(const Schedule& schedule);
 /// Sizes the tasks for the caches, and shares them among at most `threads`.
 void chooseBlocks(Schedule& schedule, int threads);
 
-Index knob(const char* name, Index otherwise);
-
 }  // namespace matlens::cpu

@@ -190,7 +190,7 @@ Kernel dotKernel(const TileKind& kind, Index rows, Index columns) {
   });
 }
 
-#if MATLENS_VECTOR_BYTES == 64
+#if MATLENS_VECTOR_BYTES >= 32
 
 Kernel groupedKernel(const TileKind& kind, Index rows) {
   return pick<mostTileRows>(rows - 1, [&]<int R>() {
@@ -199,6 +199,9 @@ Kernel groupedKernel(const TileKind& kind, Index rows) {
                                     : groupedTile<float, 4, R + 1>;
   });
 }
+
+#endif
+#if MATLENS_VECTOR_BYTES == 64
 
 Kernel shuffledKernel(const TileKind& kind, Index terms) {
   return pick<2>(kind.group - 1, [&]<int V>() {

@@ -52,6 +52,16 @@ double Precision::ulp(double magnitude) const {
 }
 
 double Precision::round(double value) const {
+  const int dropped = std::numeric_limits<double>::digits - digits;
+  if (value == 0 || dropped == 0) return value;
+  // Away from both ends of the range, adding just under half a step and the last kept bit rounds to
+  // even.
+  const auto bits = std::bit_cast<std::uint64_t>(value);
+  const int exponent = static_cast<int>(bits >> 52 & 0x7ff) - 1023;
+  if (exponent >= minExponent && exponent < maxExponent) {
+    const std::uint64_t lost = (std::uint64_t{1} << dropped) - 1;
+    return std::bit_cast<double>((bits + lost / 2 + (bits >> dropped & 1)) & ~lost);
+  }
   const double step = ulp(value);
   const double rounded = std::rint(value / step) * step;
   return std::abs(rounded) > largest() ? rounded * std::numeric_limits<double>::infinity()

@@ -25,6 +25,18 @@ class VerdictTest : public QObject {
   Q_OBJECT
 
  private slots:
+  void roundsAsTheProcessorDoes() {
+    const Precision& single = traits(DType::F32).precision;
+    for (int exponent = -152; exponent < 130; ++exponent) {
+      // Quarters of a step, from just below a power of two to just above it: ties go both ways.
+      for (int quarters = -9; quarters <= 9; ++quarters) {
+        const double value = -std::ldexp(1 + quarters * 0x1p-25, exponent);
+        QVERIFY2(single.round(value) == static_cast<float>(value),
+                 fmt::format("{:a}", value).c_str());
+      }
+    }
+  }
+
   void failsBrokenKernels() {
     const std::vector<std::function<void(Job&)>> faults{
         [](Job& job) { --job.plan.product.sums[0].size; },

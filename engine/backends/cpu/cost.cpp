@@ -35,7 +35,9 @@ double copyCycles(const Schedule& s, const Axes& outer, const Axes& inner, Strid
   if (run > 1) return (std::ceil(real(run) / widthFor(run)) * move + runOverhead) / real(run);
 
   const Index side = std::min(inner.back().size, outer.back().size);
-  if (side < 2 || outer.back().stride.*stride != 1) return move;
+  // Scattered writes share their lines with other items, and so with other threads.
+  if (side < 2 || outer.back().stride.*stride != 1)
+    return stride == &Offsets::out ? 2 * move : move;
   const double width = widthFor(side);
   return (move + std::log2(width) / 2 + 4 / width) / width *
          (side % static_cast<Index>(width) == 0 ? 1 : 1.4);

@@ -151,7 +151,8 @@ Result<int> start(int argc, char** argv) {
     window.resize(static_cast<int>(arguments.windowSize[0]),
                   static_cast<int>(arguments.windowSize[1]));
   } else if (!isHeadless(arguments)) {
-    window.resize(window.size().boundedTo(window.screen()->availableSize()));
+    const QMargins frame(4, 40, 4, 8);  // Its true size is known only once the window is shown.
+    window.resize(window.size().boundedTo(window.screen()->availableSize().shrunkBy(frame)));
   }
   MATLENS_CHECK(arrange(window, arguments));
   window.show();

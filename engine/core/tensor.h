@@ -23,6 +23,9 @@ class Tensor {
   Index bytes() const { return size_ * traits(dtype_).bytes; }
   std::byte* data() const { return memory_.get(); }
 
+  /// The same memory, which must hold as many elements as `shape`.
+  Tensor reshaped(Shape shape) const { return {dtype_, std::move(shape), memory_}; }
+
   Value at(Index index) const;
   void set(Index index, Value value) const { write(index, {&value, 1}); }
 

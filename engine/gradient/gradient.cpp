@@ -11,10 +11,6 @@ namespace {
 
 int settled(int threads) { return threads > 0 ? threads : defaultThreads(); }
 
-Tensor reshaped(const Tensor& tensor, const Shape& shape) {
-  return {tensor.dtype(), shape, {std::make_shared<Tensor>(tensor), tensor.data()}};
-}
-
 /// Read as C would be, so that it may use the problem's names.
 Result<Operand> parseOutGradient(ProblemText text, const std::string& outGradient,
                                  const Problem& problem, const Plan& plan) {
@@ -105,7 +101,7 @@ Result<std::array<Results, 2>> runGradients(const GradientInputs& inputs, const 
     MATLENS_TRY(Job job, naiveJob(inputs, role, options, progress));
     MATLENS_TRY(results[i], runJob(std::move(job), wrapped));
     for (Candidate& candidate : results[i].outputs)
-      candidate.output = reshaped(candidate.output, inputs.problem.operand(role).shape);
+      candidate.output = candidate.output.reshaped(inputs.problem.operand(role).shape);
   }
   return results;
 }
@@ -120,7 +116,7 @@ Result<Verdict> verifyGradient(const GradientInputs& inputs, Role role, Candidat
                                formatShape(candidate.output.shape()), formatShape(shape))};
   }
   MATLENS_TRY(const Job job, naiveJob(inputs, role, {.threads = threads}, progress));
-  candidate.output = reshaped(candidate.output, job.plan.shape);
+  candidate.output = candidate.output.reshaped(job.plan.shape);
   MATLENS_TRY(
       const std::vector<Verdict> verdicts,
       verify(Reference(job.problem, job.operands), {&candidate, 1}, job.options.threads, progress));

@@ -103,13 +103,12 @@ Result<void> KernelHost::start(const Progress& progress) {
       : reply.event == Event::TimedOut
           ? fmt::format("It was still loading after {}.", formatSeconds(limit))
           : fmt::format("Its process {}.\n{}", reply.text, printed_);
-  Error error{ErrorCode::BadFile,
-              fmt::format("Cannot load {}. {}", choice_.title(), trimmed(reason)), "kernel"};
-  if (reason.starts_with("ModuleNotFoundError")) {
-    error.fixes = {fmt::format("Install it for {}, or name another interpreter with --python.",
-                               choice_.python)};
-  }
-  return Failure(error);
+  const std::string advice =
+      reason.starts_with("ModuleNotFoundError")
+          ? fmt::format(". Install it for {}, or name another Python.", choice_.python)
+          : "";
+  return inField<void>("kernel", fail(ErrorCode::BadFile, "Cannot load {}. {}{}", choice_.title(),
+                                      trimmed(reason), advice));
 }
 
 Result<KernelHost::Call> KernelHost::call(const json& request, double work,

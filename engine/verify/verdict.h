@@ -20,10 +20,10 @@ inline constexpr std::array<std::string_view, 3> gradeNames{"pass", "imprecise",
 inline std::string_view nameOf(Grade grade) { return gradeNames[static_cast<size_t>(grade)]; }
 
 /// An error's share of its allowance in one byte, on a logarithmic scale and rounded up. 0 is an
-/// exact element, `limitLevel` is all that rounding allows, and higher levels are wrong.
+/// exact element, `limitLevel` is all that rounding allows, and higher levels are wrong. An
+/// octave has 16 levels up to the limit, and 2 beyond it.
 using ErrorLevel = std::uint8_t;
 inline constexpr int limitLevel = 192;
-inline constexpr int levelsPerOctave = 16;  ///< Up to the limit; beyond it there are 2.
 
 inline ErrorLevel levelOf(double share) {
   if (share == 0) return 0;

@@ -102,9 +102,7 @@ double ErrorMaps::bytes(DType type, Index elements, Index candidates) {
 }
 
 Result<Tensor> inShape(const Tensor& output, const Shape& shape) {
-  if (output.size() == elementCount(shape)) {
-    return Tensor(output.dtype(), shape, {std::make_shared<Tensor>(output), output.data()});
-  }
+  if (output.size() == elementCount(shape)) return output.reshaped(shape);
   MATLENS_TRY(Tensor blank, Tensor::allocate(output.dtype(), shape));
   std::memset(blank.data(), 0xff, blank.bytes());
   return blank;

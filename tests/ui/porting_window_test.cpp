@@ -26,19 +26,22 @@ class PortingWindowTest : public QObject {
  private slots:
   void aPastedErrorBecomesItsProblem() {
     WindowFixture f;
-    QString notice;
-    connect(&f.window.document(), &Document::noticed, this,
-            [&](const QString& text) { notice = text; });
     paste(f,
           "Traceback (most recent call last):\n  File \"m.py\", line 3\n"
           "RuntimeError: mat1 and mat2 shapes cannot be multiplied (32x768 and 64x768)");
     QCOMPARE(f.window.document().text().b, "64, 768");
     VERIFY_CONTAINS(f.window.document().snapshot()->fixes.at(0).label, "Transpose B");
+    f.window.document().edit(f.window.document().snapshot()->fixes[0].text, "Fix");
+    f.window.showView("code");
+    VERIFY_CONTAINS(f.find<QPlainTextEdit>("generatedCode").toPlainText().toStdString(),
+                    "import torch");
     paste(f,
           "TypeError: dot_general requires contracting dimensions to have the same shape, got (4,) "
           "and (5,).");
     QCOMPARE(f.window.document().text().a, "M, 4");
-    VERIFY_CONTAINS(notice.toStdString(), "does not give the whole shape");
+    QVERIFY(f.find("message").isVisible());
+    VERIFY_CONTAINS(f.find<Banner>("message").text().toStdString(),
+                    "does not give the whole shape");
   }
 
   void pastedCellsFillTheOperandsInTurn() {

@@ -81,7 +81,8 @@ CodeView::CodeView(Document& document)
 }
 
 bool CodeView::demonstrate(const QString& topic) {
-  const auto target = topic.isEmpty() ? CodeTarget::Numpy : parseCodeTarget(topic.toStdString());
+  if (topic.isEmpty()) return true;
+  const auto target = parseCodeTarget(topic.toStdString());
   if (target) targets_->choose(static_cast<int>(*target));
   return target.has_value();
 }
@@ -91,6 +92,13 @@ void CodeView::rebuild() {
   note_->clear();
   const SharedSnapshot& snapshot = document().snapshot();
   if (!snapshot || snapshot->plan() == nullptr) return code_->clear();
+  // A framework's rules bring its code with them, until the user chooses another.
+  if (const Dialect dialect = snapshot->problem.dialect;
+      std::exchange(dialect_, dialect) != dialect) {
+    const std::string_view name = nameOf(dialect);
+    if (const auto target = parseCodeTarget(name.substr(0, name.find('-'))))
+      targets_->choose(static_cast<int>(*target));
+  }
   const int scrolled = code_->verticalScrollBar()->value();
   code_->setPlainText(qt(generateCode(snapshot->problem, *snapshot->plan(),
                                       static_cast<CodeTarget>(targets_->current()))));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/problem/problem.h"
 #include "ui/views/view.h"
 
 class QLabel;
@@ -27,6 +28,7 @@ class CodeView : public View {
   ChoiceBar* targets_;
   QLabel* note_;
   QPlainTextEdit* code_;
+  Dialect dialect_ = Dialect::Numpy;
 };
 
 }  // namespace matlens

@@ -117,6 +117,7 @@ ResultsPanel::ResultsPanel(Document& document, WorkFile& work, BackgroundRun& ru
   };
   connect(&noticeEnd_, &QTimer::timeout, this, hideBanner);
   connect(&document, &Document::problemChanged, this, hideBanner);
+  connect(&document, &Document::noticed, this, [this](const QString& text) { showNotice(text); });
   connect(&document, &Document::resultsChanged, this, &ResultsPanel::showResults);
   connect(&run, &BackgroundRun::started, this, [this] { showRunning(true); });
   connect(&run, &BackgroundRun::progressed, this, [this](const QString& stage, double fraction) {

@@ -18,7 +18,7 @@ struct Syntax {
   std::string_view transpose, conjugate;
   std::string_view reshape;   ///< To the sizes `{1}`.
   std::string_view swap;      ///< Axes -3 and -2, which is the permutation `{1}`.
-  std::string_view repeat;    ///< Each entry of axis -3, which is axis `{2}`, `{1}` times.
+  std::string_view repeat;    ///< Each entry of axis -3, or `{2}`, `{1}` times, to give `{3}`.
   std::string_view multiply;  ///< With the transpose flags `{0}`.
   std::string_view flagA, flagB;
   std::string_view cast;     ///< To the type named `{1}`.
@@ -61,17 +61,12 @@ constexpr Syntax tensorflow{"import numpy as np\nimport tensorflow as tf",
                             "tf.cast({0}, tf.{1})",
                             "tf.cast({0}, tf.{1})",
                             true};
-constexpr Syntax paddle{"import numpy as np\nimport paddle",
-                        "{0}.transpose([{1}])",
-                        "{0}.conj()",
-                        "{0}.reshape([{1}])",
-                        "{0}.transpose([{1}])",
-                        "paddle.repeat_interleave({0}, {1}, axis={2})",
-                        "paddle.matmul(a, b{0})",
-                        "transpose_x",
-                        "transpose_y",
-                        "{0}.astype(\"{1}\")",
-                        "paddle.to_tensor({0}).astype(\"{1}\")"};
+constexpr Syntax paddle{"import numpy as np\nimport paddle", "{0}.transpose([{1}])", "{0}.conj()",
+                        "{0}.reshape([{1}])", "{0}.transpose([{1}])",
+                        // Its repeat_interleave takes no complex numbers.
+                        "paddle.index_select({0}, paddle.arange({3}) // {1}, axis={2})",
+                        "paddle.matmul(a, b{0})", "transpose_x", "transpose_y",
+                        "{0}.astype(\"{1}\")", "paddle.to_tensor({0}).astype(\"{1}\")"};
 constexpr std::array syntaxes{numpy, torch, numpy, tensorflow, paddle};
 
 template <class... Args>
@@ -232,7 +227,7 @@ class Writer {
     }
     if (grouped() && plan_.kvHeads > 1) {
       const Index group = plan_.heads / plan_.kvHeads;
-      assign("b", spell(syntax_.repeat, "b", group, rankB - 2),
+      assign("b", spell(syntax_.repeat, "b", group, rankB - 2, plan_.heads),
              fmt::format("each serves {} heads", group));
     }
     assign("out", spell(syntax_.multiply, ""));

@@ -57,6 +57,7 @@ Value sumError(const Reference& reference, Index element, const Format& format, 
   return sumOverTerms(reference, element, progress, [&](double a, double b, Index k) {
     double& sum = sums[k % order.lanes] += a * b;
     double error = (k + 1) % order.block == 0 ? round(sum) : 0;
+    if (order.apart && (k + 1) % order.block == 0) sum = 0;
     if (k + 1 < reference.termCount()) return error;
     double total = 0;
     for (double& lane : sums) error += round(total += std::exchange(lane, 0));

@@ -33,6 +33,8 @@ Value inputError(const Reference& reference, Index element, const Format& format
 struct Order {
   Index block = 1;
   Index lanes = 1;
+  /// Instead each block is summed apart, and only then rounded and added to the others.
+  bool apart = false;
 };
 
 /// The error of keeping an element's running sums in a format.

@@ -145,14 +145,22 @@ std::optional<Diagnosis> matchNarrowArithmetic(const Rule& rule, const Samples& 
                                                const Progress& progress) {
   if (auto found = matchNarrowInputs(rule, samples, progress)) return found;
   const Index terms = rule.reference().termCount();
+  const auto matches = [&](const Format& format, Order order) {
+    const auto simulate = [&](const Sample& sample) {
+      return sumError(rule.reference(), sample.element, format, order, progress);
+    };
+    return explains(samples, simulate, &Sample::allowance);
+  };
   for (const Format& format : sumFormats(rule, samples)) {
     // Scalar code rounds after each term, and tensor cores after 8 or 16.
     for (const Order order : withLanes({{std::max<Index>(terms, 1)}, {1}, {8}, {16}})) {
-      const auto simulate = [&](const Sample& sample) {
-        return sumError(rule.reference(), sample.element, format, order, progress);
-      };
-      if (!explains(samples, simulate, &Sample::allowance)) continue;
-      return narrowSums(format, order.block >= terms ? "rounded to" : "kept in");
+      if (matches(format, order))
+        return narrowSums(format, order.block >= terms ? "rounded to" : "kept in");
+    }
+    // Split-K may store its parts in 16 bits, and autograd does so for each item of a broadcast.
+    for (Index parts = 2; parts <= std::min<Index>(terms, 32); ++parts) {
+      if (terms % parts == 0 && matches(format, {.block = terms / parts, .apart = true}))
+        return narrowSums(format, fmt::format("made in {} parts, each rounded to", parts));
     }
   }
   return std::nullopt;

@@ -178,6 +178,19 @@ class CorpusTest : public QObject {
     QVERIFY(named * 100 >= outputs * 95);
   }
 
+  void namesPartsThatWereRoundedApart() {
+    const Job job = makeJob({.a = "9,120", .b = "120,9", .dtype = "f16"});
+    computeWith(job, [](const Factors& factors) {
+      Value total;
+      for (auto part = factors.begin(); part != factors.end(); part += 40)
+        total += roundTo(DType::F16, summing(DType::F32)({part, part + 40}));
+      return total;
+    });
+    const Verdict verdict = judge(job, foreign);
+    QCOMPARE(verdict.grade, Grade::Imprecise);
+    VERIFY_CONTAINS(verdict.diagnoses.at(0).message, "made in 3 parts, each rounded to float16");
+  }
+
   void findsFaultsUnderDeclaredArithmetic() {
     for (const auto& [type, declared, id, kernel] : narrowings()) {
       if (declared == nullptr) continue;

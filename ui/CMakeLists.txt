@@ -14,5 +14,7 @@ list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/resources/)
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${patterns})
 qt_add_resources(matlens_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})
 
-file(GLOB_RECURSE manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/*.png)
+set(patterns docs/*.md docs/images/*.png examples/*/*.c* examples/*/*.py engine/sweep/matlens_kernel.h tests/data/workloads.tsv)
+list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
+file(GLOB manual CONFIGURE_DEPENDS ${patterns})
 qt_add_resources(matlens_ui manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${PROJECT_SOURCE_DIR}/README.md ${manual})

@@ -70,9 +70,24 @@ void styleTable(QTextTable& table) {
   table.setFormat(format);
 }
 
+/// Shows the example files that the pages link to as code.
+class Browser : public QTextBrowser {
+ public:
+  QVariant loadResource(int type, const QUrl& name) override {
+    QVariant resource = QTextBrowser::loadResource(type, name);
+    if (type == QTextDocument::ImageResource) {
+      // The text layout would shrink it without smoothing.
+      return QImage::fromData(resource.toByteArray())
+          .scaledToWidth(qRound(widestImage * devicePixelRatio()), Qt::SmoothTransformation);
+    }
+    if (name.path().endsWith(".md")) return resource;
+    return QString("# %1\n\n```\n%2```").arg(name.fileName(), resource.toString());
+  }
+};
+
 }  // namespace
 
-ManualWindow::ManualWindow(QWidget* parent) : QDialog(parent), browser_(new QTextBrowser) {
+ManualWindow::ManualWindow(QWidget* parent) : QDialog(parent), browser_(new Browser) {
   setObjectName("manual");
   setWindowTitle(tr("Matlens manual"));
   resize(860, 660);
@@ -115,7 +130,7 @@ void ManualWindow::follow(const QUrl& link) {
     QDesktopServices::openUrl(url);
     return;
   }
-  if (!url.path().endsWith(".md") || !QFile::exists(":" + url.path())) return;
+  if (!QFile::exists(":" + url.path())) return;
   browser_->setSource(url.adjusted(QUrl::RemoveFragment), QTextDocument::MarkdownResource);
   const QTextDocument& page = *browser_->document();
   for (QTextBlock block = page.begin(); url.hasFragment() && block.isValid();

@@ -206,6 +206,8 @@ class DocumentsTest : public QObject {
     QCOMPARE(browser.source(), QUrl("qrc:/docs/export.md"));
     QCOMPARE(browser.textCursor().block().text(), "Documents");
     QVERIFY(browser.verticalScrollBar()->value() > 0);
+    manual.follow(QUrl("../examples/kernels/gemm.c"));
+    VERIFY_CONTAINS(browser.toPlainText().toStdString(), "#include \"matlens_kernel.h\"");
   }
 };
 

@@ -10,6 +10,7 @@
 #include <QSyntaxHighlighter>
 
 #include "engine/code/code.h"
+#include "engine/plan/dialect.h"
 #include "engine/platform/atomic_file.h"
 #include "ui/document/document.h"
 #include "ui/strings.h"

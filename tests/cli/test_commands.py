@@ -89,7 +89,6 @@ class CommandsTest(ProgramTest):
     def test_an_unverified_run_has_no_verdict(self):
         self.assertIsNone(self.cli("run", "3", "3", "--no-verify")["runs"][0]["verdict"])
 
-    @unittest.skipIf(SANITIZED, "sanitizers reserve terabytes of address space")
     def test_ignores_a_locale_with_decimal_commas(self):
         if not Path("/usr/share/i18n/locales/de_DE").exists():
             self.skipTest("needs the package locales")
@@ -104,6 +103,7 @@ class CommandsTest(ProgramTest):
             self.assertEqual(np.load(self.folder / name).tolist(), [[2.0625]])
         self.assertLess(json.loads((self.folder / "é.json").read_text())["runs"][0]["min_s"], 1)
 
+    @unittest.skipIf(SANITIZED, "sanitizers reserve terabytes of address space")
     def test_respects_a_memory_limit(self):
         done = self.start(
             CLI,

@@ -18,7 +18,10 @@ class Monkey {
  public:
   explicit Monkey(unsigned seed) : random_(seed) {
     dismisser_.callOnTimeout([] {
-      if (QWidget* dialog = QApplication::activeModalWidget()) dialog->close();
+      for (QWidget* widget :
+           {QApplication::activePopupWidget(), QApplication::activeModalWidget()}) {
+        if (widget != nullptr) widget->close();
+      }
     });
     dismisser_.start(5);
   }

@@ -52,6 +52,16 @@ foreach(source ${ui_tests})
   add_qt_test(${source} matlens_ui Qt6::Svg)
 endforeach()
 
+# Two types of one name would link without complaint, and then share their constructors.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/*.h ${PROJECT_SOURCE_DIR}/ui/*.h)
+list(FILTER headers EXCLUDE REGEX "/(amx|kernels|lanes|vector|scalar|cuda_support|launcher)\\.h$")
+list(TRANSFORM headers REPLACE ".+" "#include \"\\0\"\n")
+string(JOIN "" includes ${headers})
+file(CONFIGURE OUTPUT all_headers.cpp CONTENT "${includes}")
+add_library(all_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp)
+target_link_libraries(all_headers PRIVATE matlens_ui)
+add_dependencies(tests all_headers)
+
 if(CUDAToolkit_FOUND)
   add_library(cuda_stand_in SHARED gpu/stand_in_cublas.cpp gpu/stand_in_runtime.cpp)
   target_link_libraries(cuda_stand_in PUBLIC matlens::engine CUDA::toolkit)

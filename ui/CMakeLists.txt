@@ -3,7 +3,7 @@ find_package(GIF 5 REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(matlens_ui STATIC ${sources})
 set_target_properties(matlens_ui PROPERTIES AUTOMOC ON)
-target_link_libraries(matlens_ui PUBLIC matlens::engine Qt6::Widgets PRIVATE Qt6::Svg Qt6::Concurrent GIF::GIF)
+target_link_libraries(matlens_ui PUBLIC matlens::engine Qt6::Widgets PRIVATE Qt6::Svg GIF::GIF)
 target_precompile_headers(matlens_ui PRIVATE <QtWidgets/QWidget> <QtWidgets/QLabel> <QtWidgets/QBoxLayout>
                           <QtGui/QPainter> <QtCore/QCoreApplication> ${common_headers})
 # Drawing spends its time inside Qt, and this halves the time that it takes to compile.

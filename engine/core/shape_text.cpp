@@ -51,7 +51,7 @@ std::string withCrosses(std::string_view text) {
 
 class ShapeReader {
  public:
-  ShapeReader(std::string_view text, Scope& scope) : rest_(text), scope_(scope) {}
+  ShapeReader(std::string_view text, NameScope& scope) : rest_(text), scope_(scope) {}
 
   Result<NamedShape> read() {
     NamedShape shape;
@@ -187,13 +187,13 @@ class ShapeReader {
   }
 
   std::string_view rest_;
-  Scope& scope_;
+  NameScope& scope_;
 };
 
 }  // namespace
 
 Result<NamedShape> parseShape(std::string_view text, Dimensions& known) {
-  Scope scope;
+  NameScope scope;
   for (const auto& [name, size] : known) scope.sizes[name] = SymbolicSize::known(size);
   MATLENS_TRY(NamedShape shape, parseOpenShape(text, scope));
   for (const std::string& name : scope.used) {
@@ -206,7 +206,7 @@ Result<NamedShape> parseShape(std::string_view text, Dimensions& known) {
   return shape;
 }
 
-Result<NamedShape> parseOpenShape(std::string_view text, Scope& scope) {
+Result<NamedShape> parseOpenShape(std::string_view text, NameScope& scope) {
   if (text.size() > maxTextLength) {
     return fail(ErrorCode::Limit, "A shape may have up to {} characters.", maxTextLength);
   }

@@ -26,7 +26,7 @@ using Dimensions = std::map<std::string, Index, std::less<>>;
 Result<NamedShape> parseShape(std::string_view text, Dimensions& known);
 
 /// The names that the shapes of one problem share.
-struct Scope {
+struct NameScope {
   std::map<std::string, SymbolicSize, std::less<>> sizes;
   std::vector<std::string> used;     ///< In order, but for those in `derived`.
   std::vector<std::string> derived;  ///< Defined by other names, as in `E=H*D`.
@@ -35,7 +35,7 @@ struct Scope {
 
 /// The same, but a name that the scope lacks is an unknown. So are `?`, `None` and `-1`, which get
 /// the names `?`, `?2`, `?3` and so on.
-Result<NamedShape> parseOpenShape(std::string_view text, Scope& scope);
+Result<NamedShape> parseOpenShape(std::string_view text, NameScope& scope);
 
 /// Axes, as `NamedShape::sources` has them, as the text of a shape.
 std::string joinAxes(const std::vector<std::string>& sources, std::optional<DType> dtype);

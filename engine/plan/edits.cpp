@@ -50,7 +50,7 @@ std::optional<Typed> typed(const ProblemText& text, Role role) {
   const auto field = role == Role::A   ? &ProblemText::a
                      : role == Role::B ? &ProblemText::b
                                        : &ProblemText::addend;
-  Scope scope;
+  NameScope scope;
   const Result<NamedShape> shape = parseOpenShape(text.*field, scope);
   if (trimmed(text.*field).empty() || namesFile(text.*field) || !shape) return std::nullopt;
   return Typed{role == Role::A   ? "A"

@@ -12,7 +12,7 @@
 namespace matlens {
 namespace {
 
-Result<Operand> parseOperand(std::string_view text, Scope& scope, bool transpose = false,
+Result<Operand> parseOperand(std::string_view text, NameScope& scope, bool transpose = false,
                              bool adjoint = false) {
   if (trimmed(text).empty()) {
     return fail(ErrorCode::BadArgument,
@@ -42,18 +42,18 @@ Result<Operand> parseOperand(std::string_view text, Scope& scope, bool transpose
 
 bool given(const std::string& field) { return !trimmed(field).empty(); }
 
-Result<Scope> parseDimensions(std::string_view text) {
-  Scope scope;
+Result<NameScope> parseDimensions(std::string_view text) {
+  NameScope scope;
   MATLENS_TRY(const NamedShape list, parseOpenShape(text, scope));
   for (size_t i = 0; i < list.names.size(); ++i) {
     if (list.sources[i].find_first_of("=:") == std::string::npos)
       return fail(ErrorCode::BadArgument, "Each entry needs a name and a size, as in B=8, T=128.");
   }
-  return Scope{.sizes = scope.sizes, .derived = scope.derived};
+  return NameScope{.sizes = scope.sizes, .derived = scope.derived};
 }
 
 /// A number, or a size with names such as `H`.
-Result<Index> parseHeads(const std::string& text, Scope& scope,
+Result<Index> parseHeads(const std::string& text, NameScope& scope,
                          std::optional<SymbolicSize>& symbol) {
   Result<Index> number = parseInteger(text, 1, maxElements);
   if (number) return number;
@@ -65,7 +65,7 @@ Result<Index> parseHeads(const std::string& text, Scope& scope,
 }
 
 /// The fields that hold sizes. They share their names.
-Result<Problem> parseSizes(const ProblemText& text, Scope& scope) {
+Result<Problem> parseSizes(const ProblemText& text, NameScope& scope) {
   Problem problem;
   MATLENS_TRY(problem.a, inField("a", parseOperand(text.a, scope, text.transposeA, text.adjointA)));
   MATLENS_TRY(problem.b, inField("b", parseOperand(text.b, scope, text.transposeB, text.adjointB)));
@@ -88,9 +88,9 @@ Result<Problem> parseSizes(const ProblemText& text, Scope& scope) {
 }
 
 Result<Problem> parseNamesAndSizes(const ProblemText& text) {
-  MATLENS_TRY(const Scope dimensions, inField("dim", parseDimensions(text.dimensions)));
+  MATLENS_TRY(const NameScope dimensions, inField("dim", parseDimensions(text.dimensions)));
   // A label holds before its place as well as after, so a first reading collects the labels.
-  Scope labels = dimensions;
+  NameScope labels = dimensions;
   MATLENS_TRY(Problem problem, parseSizes(text, labels));
   for (const auto& [name, size] : dimensions.sizes) {
     if (!size.isKnown() || alwaysEqual(size, labels.sizes[name])) continue;
@@ -102,7 +102,7 @@ Result<Problem> parseNamesAndSizes(const ProblemText& text) {
   if (!isOpen(problem.a) && !isOpen(problem.b) && !isOpen(problem.addend.value_or(Operand())) &&
       !problem.headsSymbol && !problem.kvHeadsSymbol)
     return problem;
-  Scope scope{.sizes = labels.sizes, .derived = labels.derived};
+  NameScope scope{.sizes = labels.sizes, .derived = labels.derived};
   MATLENS_TRY(problem, parseSizes(text, scope));
   // What is left was defined in a circle, or in an order that two readings do not resolve.
   std::vector<SymbolicSize> sizes{problem.headsSymbol.value_or(SymbolicSize()),
@@ -221,7 +221,7 @@ ProblemText withSize(ProblemText text, const std::string& name, std::optional<In
   const std::string entry = size ? fmt::format("{}={}", name, *size) : name;
   bool found = false;
   for (std::string* field : {&text.a, &text.b, &text.addend, &text.dimensions}) {
-    Scope scope;
+    NameScope scope;
     Result<NamedShape> shape = parseOpenShape(*field, scope);
     if (!shape || namesFile(*field)) continue;
     bool labelled = false;

@@ -5,8 +5,7 @@
 namespace matlens {
 
 BackgroundJob::BackgroundJob() {
-  // A new piece waits until a cancelled one has stopped and freed its memory.
-  pool_.setMaxThreadCount(1);
+  connect(this, &BackgroundJob::workerEnded, this, &BackgroundJob::deliver, Qt::QueuedConnection);
   poll_.setInterval(50);
   connect(&poll_, &QTimer::timeout, this,
           [this] { emit progressed(qt(progress_->stage()), progress_->fraction()); });
@@ -14,24 +13,33 @@ BackgroundJob::BackgroundJob() {
 
 BackgroundJob::~BackgroundJob() {
   if (progress_) progress_->cancel();
-  pool_.waitForDone();
 }
 
 void BackgroundJob::launch(std::function<Result<Handover>(Progress&)> work) {
   cancel();
   progress_ = std::make_shared<Progress>();
-  pool_.start([this, work = std::move(work), progress = progress_] {
-    if (progress->cancelled()) return;
-    const auto deliver = [this, progress, outcome = work(*progress)] {
-      if (progress != progress_) return;
-      if (outcome) (*outcome)();
-      // Taking the value may have started the next piece.
-      if (progress == progress_) finish(outcome ? std::nullopt : std::optional(outcome.error()));
-    };
-    QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
+  std::packaged_task<Result<Handover>()> task([work = std::move(work), progress = progress_] {
+    return progress->check().and_then([&] { return work(*progress); });
+  });
+  outcome_ = task.get_future();
+  worker_ = std::jthread([this, task = std::move(task), previous = std::move(worker_)]() mutable {
+    // A new piece waits until a cancelled one has stopped and freed its memory.
+    if (previous.joinable()) previous.join();
+    std::exchange(task, {})();
+    emit workerEnded({});
   });
   poll_.start();
   emit started();
+}
+
+void BackgroundJob::deliver() {
+  if (!outcome_.valid() || outcome_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+    return;
+  const Result<Handover> outcome = outcome_.get();
+  const std::shared_ptr<Progress> progress = progress_;
+  if (outcome) (*outcome)();
+  // Taking the value may have started the next piece.
+  if (progress == progress_) finish(outcome ? std::nullopt : std::optional(outcome.error()));
 }
 
 void BackgroundJob::cancel() {
@@ -43,6 +51,7 @@ void BackgroundJob::cancel() {
 void BackgroundJob::finish(const std::optional<Error>& error) {
   poll_.stop();
   progress_.reset();
+  outcome_ = {};
   emit finished(error);
 }
 

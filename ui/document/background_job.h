@@ -1,9 +1,10 @@
 #pragma once
 
-#include <QThreadPool>
 #include <QTimer>
+#include <future>
 #include <memory>
 #include <optional>
+#include <thread>
 
 #include "engine/core/progress.h"
 
@@ -38,16 +39,20 @@ class BackgroundJob : public QObject {
   void progressed(const QString& stage, double fraction);
   /// With the reason, if there was no result.
   void finished(const std::optional<matlens::Error>& error);
+  /// From the worker's thread, also after a cancelled piece.
+  void workerEnded(QPrivateSignal);
 
  private:
   using Handover = std::function<void()>;
 
   void launch(std::function<Result<Handover>(Progress&)> work);
+  void deliver();
   void finish(const std::optional<Error>& error);
 
   std::shared_ptr<Progress> progress_;
   QTimer poll_;
-  QThreadPool pool_;
+  std::future<Result<Handover>> outcome_;
+  std::jthread worker_;
 };
 
 }  // namespace matlens

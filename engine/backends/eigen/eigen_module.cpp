@@ -2,6 +2,8 @@
 
 #include "engine/backends/eigen/eigen_module.h"
 
+#include <omp.h>
+
 #include "engine/core/scalar.h"
 #include "engine/platform/module.h"
 
@@ -138,7 +140,10 @@ void multiply(const KernelCall& call, const Product& product, int threads) {
                       static_cast<double>(totalSize(product.sums));
   // Many matrices are shared among the threads; within a few, Eigen shares out the work itself.
   const bool shareBlocks = blocks >= threads && work >= parallelWork;
-  Eigen::setNbThreads(threads);
+  // Eigen follows this count, which is the thread's own. Its setNbThreads would race with other
+  // runs.
+  const int usualThreads = omp_get_max_threads();
+  omp_set_num_threads(threads);
   visitDType(call.dtype, [&]<class Stored>() {
     shareEvenly(blocks, shareBlocks ? threads : 1, [&](int /*thread*/, Index begin, Index end) {
       Multiplier<Stored> multiplier(call, product);
@@ -152,6 +157,7 @@ void multiply(const KernelCall& call, const Product& product, int threads) {
       }
     });
   });
+  omp_set_num_threads(usualThreads);
 }
 
 }  // namespace

@@ -234,7 +234,8 @@ void ResultsPanel::showVerdict(const std::vector<Run>& runs) {
     return status_->setText(tr("Press Run for timings and a verdict on every element."));
   // The worst comes first, and then the user's own.
   const Run& run = *std::ranges::max_element(runs, {}, [](const Run& each) {
-    return std::pair(each.verdict.value_or(Verdict()).grade, each.backend == "file");
+    return std::pair(each.verdict.value_or(Verdict()).grade,
+                     each.backend == "file" || each.backend == "kernel");
   });
   if (!run.verdict) return status_->setText(tr("Not verified."));
   const Verdict& verdict = *run.verdict;

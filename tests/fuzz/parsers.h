@@ -27,8 +27,8 @@ inline std::vector<std::string> parserSeeds() {
       "einsum(\"...qd,...kd->...qk\") Expected dimension 4 at axis 3 of the input shaped [2,8,6,5]",
       "einsum('qd,kd->qk'): subscript d has size 5 for operand 1 which previously seen size 4",
       "the [2]dimension of Input(X) is [4], and the [1] dimension of Input(Y) is [5]",
-      "attention: size of tensor a (8) must match the size of tensor b (2) at non-singleton "
-      "dimension 1",
+      ("attention: size of tensor a (8) must match the size of tensor b (2) at non-singleton "
+       "dimension 1"),
       "linear( mat1 and mat2 shapes cannot be multiplied (6x4 and 5x6)",
       R"({"model_type":"vit","architectures":["ViTModel"],"hidden_size":8,"intermediate_size":4,
               "num_attention_heads":2,"num_hidden_layers":1,"image_size":8,"patch_size":4})"};

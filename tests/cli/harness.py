@@ -1,5 +1,6 @@
 """Runs the built programs. MATLENS_BUILD names the build folder."""
 
+import ctypes
 import json
 import os
 import subprocess
@@ -36,6 +37,13 @@ class ProgramTest(unittest.TestCase):
         done = self.start(CLI, *arguments, "--json", code=code)
         self.assertEqual(done.stderr, "")
         return json.loads(done.stdout)
+
+    def compile(self, source, *flags):
+        """Builds C++ into all.so, and loads that."""
+        (self.folder / "all.cpp").write_text(source)
+        options = ("-shared", "-fPIC", "-Wall", "-Werror")
+        self.start(os.environ["CXX"], *options, "all.cpp", *flags, "-o", "all.so")
+        return ctypes.CDLL(str(self.folder / "all.so"))
 
     def save(self, name, array):
         np.save(self.folder / name, array)

@@ -139,19 +139,7 @@ class CodeTest(ProgramTest):
             )
             code = code.replace("void matmul", 'extern "C" void matmul').rstrip().removesuffix("}")
             source += re.sub(r"(main|matmul)\(", rf"\g<1>{i}(", code) + "return 0; } }\n"
-        (self.folder / "all.cpp").write_text(source)
-        self.start(
-            os.environ["CXX"],
-            "-shared",
-            "-fPIC",
-            "-Wall",
-            "-Werror",
-            "all.cpp",
-            *flags,
-            "-o",
-            "all.so",
-        )
-        return ctypes.CDLL(str(self.folder / "all.so"))
+        return self.compile(source, *flags)
 
     @unittest.skipIf(SANITIZED, "compiles slowly, and gains nothing from sanitizers")
     def test_eigen(self) -> None:

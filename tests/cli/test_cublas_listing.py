@@ -50,26 +50,13 @@ class ListingTest(ProgramTest):
             code.replace("void matmul", f'extern "C" void matmul{i}')
             for i, (code, _, _) in enumerate(cases)
         )
-        (self.folder / "calls.cpp").write_text(source)
-        self.start(
-            *(
-                os.environ["CXX"],
-                "-shared",
-                "-fPIC",
-                "-Wall",
-                "-Werror",
-                "-isystem",
-                os.environ["MATLENS_CUDA_INCLUDE"],
-            ),
-            *(
-                "calls.cpp",
-                BUILD / "lib" / "libcuda_stand_in.so",
-                f"-Wl,-rpath,{BUILD / 'lib'}",
-                "-o",
-                "calls.so",
-            ),
+        library = self.compile(
+            source,
+            "-isystem",
+            os.environ["MATLENS_CUDA_INCLUDE"],
+            BUILD / "lib" / "libcuda_stand_in.so",
+            f"-Wl,-rpath,{BUILD / 'lib'}",
         )
-        library = ctypes.CDLL(str(self.folder / "calls.so"))
         handle = ctypes.c_void_p()
         library.cublasCreate_v2(ctypes.byref(handle))
         self.assertGreater(len(cases), len(PROBLEMS))

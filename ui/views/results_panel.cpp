@@ -7,6 +7,7 @@
 #include <QTableView>
 
 #include <fmt/format.h>
+#include "engine/sweep/kernel_run.h"
 #include "ui/document/background_run.h"
 #include "ui/document/work_file.h"
 #include "ui/scenes/draw.h"
@@ -235,7 +236,7 @@ void ResultsPanel::showVerdict(const std::vector<Run>& runs) {
   // The worst comes first, and then the user's own.
   const Run& run = *std::ranges::max_element(runs, {}, [](const Run& each) {
     return std::pair(each.verdict.value_or(Verdict()).grade,
-                     each.backend == "file" || each.backend == "kernel");
+                     each.backend == "file" || each.backend == kernelBackend);
   });
   if (!run.verdict) return status_->setText(tr("Not verified."));
   const Verdict& verdict = *run.verdict;

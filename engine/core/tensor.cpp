@@ -16,6 +16,12 @@ Result<Tensor> Tensor::allocate(DType type, const Shape& shape) {
   return Tensor(type, shape, std::move(memory));
 }
 
+Tensor Tensor::reshaped(Shape shape) const {
+  Tensor same(dtype_, std::move(shape), memory_);
+  same.printed_ = printed_;
+  return same;
+}
+
 Value Tensor::at(Index index) const {
   std::array<double, 2> parts{};
   read(index, 1, 1, parts.data());

@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "engine/core/dtype.h"
+#include "engine/core/printed_rounding.h"
 
 namespace matlens {
 
@@ -24,7 +24,11 @@ class Tensor {
   std::byte* data() const { return memory_.get(); }
 
   /// The same memory, which must hold as many elements as `shape`.
-  Tensor reshaped(Shape shape) const { return {dtype_, std::move(shape), memory_}; }
+  Tensor reshaped(Shape shape) const;
+
+  /// What its values lost by having been printed, if they were read from digits.
+  const PrintedRounding& printed() const { return printed_; }
+  void setPrinted(const PrintedRounding& printed) { printed_ = printed; }
 
   Value at(Index index) const;
   void set(Index index, Value value) const { write(index, {&value, 1}); }
@@ -39,6 +43,7 @@ class Tensor {
   Shape shape_;
   Index size_ = 0;
   std::shared_ptr<std::byte> memory_;
+  PrintedRounding printed_;
 };
 
 }  // namespace matlens

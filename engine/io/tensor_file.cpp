@@ -60,18 +60,6 @@ Result<Tensor> toRowMajor(const Tensor& stored, Progress& progress) {
 
 }  // namespace
 
-double PrintedRounding::errorAt(Value printed) const {
-  const auto errorOf = [&](double part) {
-    if (isExact() || !std::isfinite(part)) return 0.0;
-    // The text shows either a fixed number of decimals or one of significant digits.
-    return std::max(step,
-                    std::pow(10.0, std::floor(std::log10(std::abs(part))) + 1 - significant)) /
-           2;
-  };
-  return printed.imag() == 0 ? errorOf(printed.real())
-                             : std::hypot(errorOf(printed.real()), errorOf(printed.imag()));
-}
-
 std::string TensorFile::label() const {
   if (path.empty()) return "the typed values";
   return path.filename().string() + (name.empty() ? "" : ":" + name);
@@ -102,6 +90,7 @@ Result<Tensor> loadTensor(const TensorFile& file, DType type, Progress& progress
   if (!whole) return fail(ErrorCode::BadFile, "Cannot read {}: its data is damaged.", file.label());
   if (file.columnMajor && file.shape.size() > 1 && tensor.size() > 0)
     return toRowMajor(tensor, progress);
+  tensor.setPrinted(file.printed);
   return tensor;
 }
 

@@ -6,13 +6,6 @@
 
 namespace matlens {
 
-/// The values of a problem in memory, in the problem's type.
-struct Operands {
-  Tensor a;
-  Tensor b;
-  Tensor addend;  ///< Left empty unless the problem reads it.
-};
-
 Result<Operands> loadOperands(const Problem& problem, int threads, Progress& progress);
 
 /// The same values one at a time, without allocating the tensor.

@@ -57,4 +57,19 @@ Problem asNumpy(Problem problem) {
   return problem;
 }
 
+Matmul operationOf(const Problem& problem) {
+  const Problem plain = asNumpy(problem);
+  const auto factor = [](const Operand& operand) {
+    return Matmul::Factor{operand.shape, operand.transpose, operand.conjugate};
+  };
+  return {.a = factor(plain.a),
+          .b = factor(plain.b),
+          .heads = plain.heads,
+          .kvHeads = plain.kvHeads.value_or(plain.heads),
+          .split = plain.split,
+          .epilogue = {plain.alpha, plain.beta,
+                       plain.addend ? std::optional(plain.addend->shape) : std::nullopt},
+          .dtype = plain.dtype};
+}
+
 }  // namespace matlens

@@ -8,6 +8,7 @@
 
 #include "engine/core/shape_symbol.h"
 #include "engine/io/tensor_file.h"
+#include "engine/operations/product/matmul.h"
 
 namespace matlens {
 
@@ -20,16 +21,10 @@ enum class Dialect { Numpy, Torch, TorchBmm, Tf, TfV1, Tflite, One, Onnx, Paddle
 inline constexpr std::array<std::string_view, 10> dialectNames{
     "numpy", "torch", "torch-bmm", "tf", "tf-v1", "tflite", "one", "onnx", "paddle", "paddle-v1"};
 
-/// How B is cut into heads.
-enum class Split { Rows, Columns };
-inline constexpr std::array<std::string_view, 2> splitNames{"rows", "columns"};
-
 /// The arithmetic that a foreign kernel means to use, and is judged by.
 enum class Intended { Full, Tf32, F16Inputs, Bf16Inputs, F16Sums, Bf16Sums };
 inline constexpr std::array<std::string_view, 6> intendedNames{
     "full", "tf32", "f16-inputs", "bf16-inputs", "f16-sums", "bf16-sums"};
-
-enum class Role { A, B, Addend };
 
 struct Operand {
   Shape shape;
@@ -87,5 +82,8 @@ struct Problem {
 /// The problem that gives the same Out, shape and all, from the same flat data by NumPy's rules.
 /// Only paddle-v1 changes any shape: it turns flagged vectors and pairs batches by flat index.
 Problem asNumpy(Problem problem);
+
+/// The mathematics of a problem whose shapes multiply.
+Matmul operationOf(const Problem& problem);
 
 }  // namespace matlens

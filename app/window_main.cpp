@@ -5,14 +5,14 @@
 
 #include "app/arguments.h"
 #include "engine/core/text.h"
+#include "ui/base/strings.h"
 #include "ui/document/examples.h"
 #include "ui/document/last_problem.h"
 #include "ui/export/exporter.h"
+#include "ui/learn/learn_view.h"
 #include "ui/learn/lesson.h"
-#include "ui/main_window.h"
-#include "ui/strings.h"
-#include "ui/views/learn_view.h"
-#include "ui/views/tabs.h"
+#include "ui/widgets/tabs.h"
+#include "ui/window/main_window.h"
 
 namespace matlens {
 namespace {

@@ -15,9 +15,9 @@ constexpr Index alignment = 256;
 /// Elements between padded rows. Rows that were aligned for vector loads stay so.
 constexpr Index padding = 16;
 
-Shape stridesOf(Shape shape, Layout layout) {
-  if (layout == Layout::Padded && !shape.empty()) shape.back() += padding;
-  if (layout != Layout::ColumnMajor) return rowMajorStrides(shape);
+Shape stridesOf(Shape shape, KernelLayout layout) {
+  if (layout == KernelLayout::Padded && !shape.empty()) shape.back() += padding;
+  if (layout != KernelLayout::ColumnMajor) return rowMajorStrides(shape);
   std::ranges::reverse(shape);
   Shape strides = rowMajorStrides(shape);
   std::ranges::reverse(strides);
@@ -73,7 +73,7 @@ void Arena::add(Buffer buffer) {
 }
 
 Result<void> Arena::addOperand(const std::string& name, const Operand& operand,
-                               const Tensor& values, std::optional<Layout> layout) {
+                               const Tensor& values, std::optional<KernelLayout> layout) {
   const auto transposed = [&](Shape list) {
     if (operand.transpose && list.size() > 1) std::swap(list.back(), list[list.size() - 2]);
     return list;

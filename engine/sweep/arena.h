@@ -21,7 +21,7 @@ class Arena {
   /// The kernel sees a transpose as swapped strides. Without a layout, it gets a row-major copy of
   /// the transposed operand.
   Result<void> addOperand(const std::string& name, const Operand& operand, const Tensor& values,
-                          std::optional<Layout> layout);
+                          std::optional<KernelLayout> layout);
   /// An addend that must not be read holds the same poison as the outputs.
   void addUnread(const std::string& name, const Shape& shape);
   void addOutput(const std::string& name, const Shape& shape);

@@ -87,7 +87,7 @@ Features Case::features() const {
   used.put(Feature::Vectors, a.vector || b.vector);
   used.put(Feature::Empty, std::min({m, k, n, items}) == 0);
   used.put(Feature::Transposes, a.op != Op::None || b.op != Op::None);
-  used.put(Feature::Layouts, layout != Layout::RowMajor);
+  used.put(Feature::Layouts, layout != KernelLayout::RowMajor);
   used.put(Feature::Special, fill == Fill::Special);
   used.put(Feature::Large, std::max({m, k, n, items}) > largestOrdinarySize);
   used.put(Feature::Heads, heads > 1);

@@ -49,7 +49,7 @@ struct Case {
   Index m = 1, k = 1, n = 1;  ///< Of one head.
   Side a, b;
   Fill fill = Fill::Normal;
-  Layout layout = Layout::RowMajor;
+  KernelLayout layout = KernelLayout::RowMajor;
   Index heads = 1, kvHeads = 1;
   Split split = Split::Rows;
   std::string alpha, beta;

@@ -185,7 +185,7 @@ class Lister {
     add("batches", batches());
     add("broadcasts", broadcasts());
     add("transposes", transposes());
-    add("layouts", varied(&Case::layout, {Layout::ColumnMajor, Layout::Padded}));
+    add("layouts", varied(&Case::layout, {KernelLayout::ColumnMajor, KernelLayout::Padded}));
     add("exact data", varied(&Case::fill, {Fill::Integers, Fill::Identity}));
     add("NaN, infinity", varied(&Case::fill, {Fill::Special, Fill::Special}));
     add("heads", heads());
@@ -211,7 +211,7 @@ class Lister {
       if (sometimes(Feature::Transposes, 5)) side->op = pick({Op::Transpose, Op::Adjoint});
     }
     if (sometimes(Feature::Layouts, 10))
-      sample.layout = pick({Layout::ColumnMajor, Layout::Padded});
+      sample.layout = pick({KernelLayout::ColumnMajor, KernelLayout::Padded});
     if (oneIn(5)) sample.fill = pick({Fill::Integers, Fill::Uniform});
     if (sometimes(Feature::Special, 25)) sample.fill = Fill::Special;
     if (sample.work() < 1e5 && sometimes(Feature::Heads, 5)) {

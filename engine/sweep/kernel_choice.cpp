@@ -73,10 +73,11 @@ std::string KernelChoice::arguments() const {
   return line.substr(1);
 }
 
-KernelChoice KernelChoice::with(Layout other) const {
+KernelChoice KernelChoice::with(KernelLayout other) const {
   KernelChoice choice = *this;
   choice.layout = other;
-  choice.text.layout = other == Layout::RowMajor ? "" : layoutNames[static_cast<size_t>(other)];
+  choice.text.layout =
+      other == KernelLayout::RowMajor ? "" : layoutNames[static_cast<size_t>(other)];
   return choice;
 }
 
@@ -105,7 +106,8 @@ Result<KernelChoice> parseKernel(KernelText text) {
     MATLENS_TRY(choice.timeout, inField("timeout", parseTimeout(text.timeout)));
   }
   if (!text.layout.empty()) {
-    MATLENS_TRY(choice.layout, inField("layout", parseChoice<Layout>(text.layout, layoutNames)));
+    MATLENS_TRY(choice.layout,
+                inField("layout", parseChoice<KernelLayout>(text.layout, layoutNames)));
   }
   return choice;
 }

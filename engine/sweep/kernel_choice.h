@@ -9,7 +9,7 @@
 namespace matlens {
 
 /// How a foreign kernel's operands lie in memory, before any transpose.
-enum class Layout { RowMajor, ColumnMajor, Padded };
+enum class KernelLayout { RowMajor, ColumnMajor, Padded };
 inline constexpr std::array<std::string_view, 3> layoutNames{"row-major", "column-major", "padded"};
 
 /// A foreign kernel as it was typed. An empty field takes its default. No document stores one.
@@ -43,13 +43,13 @@ struct KernelChoice {
   std::string function;  ///< Empty: the file's only function, or else `matmul`.
   std::string python;    ///< Empty for a library.
   double timeout = 10;
-  Layout layout = Layout::RowMajor;
+  KernelLayout layout = KernelLayout::RowMajor;
 
   /// "kernel.py:matmul"
   std::string title() const;
   /// The options that give this kernel, quoted for a POSIX shell.
   std::string arguments() const;
-  KernelChoice with(Layout other) const;
+  KernelChoice with(KernelLayout other) const;
 };
 
 /// Whether a file's name is that of a shared library or of Python source.

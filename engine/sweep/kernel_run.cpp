@@ -1,14 +1,14 @@
 #include "engine/sweep/kernel_run.h"
 
 #include "engine/core/text.h"
-#include "engine/sweep/examination.h"
+#include "engine/sweep/kernel_trials.h"
 
 namespace matlens {
 namespace {
 
 constexpr Arithmetic foreign{.foreign = true};
 
-Examination::Task forwardTask(const Job& job, Layout layout) {
+KernelTrials::Task forwardTask(const Job& job, KernelLayout layout) {
   const auto judge = [&job](const std::vector<Tensor>& outputs) -> Result<Grade> {
     const Candidate candidate{outputs[0], foreign};
     MATLENS_TRY(const auto verdicts, verify(Reference(job.problem, job.operands), {&candidate, 1},
@@ -20,25 +20,26 @@ Examination::Task forwardTask(const Job& job, Layout layout) {
 
 class KernelExecution : public Execution {
  public:
-  KernelExecution(KernelHost& host, const Job& job, Layout layout, Observations& seen)
-      : examination_(host, job, forwardTask(job, layout)), seen_(seen) {}
+  KernelExecution(KernelHost& host, const Job& job, KernelLayout layout, Observations& seen)
+      : trials_(host, job, forwardTask(job, layout)), seen_(seen) {}
 
-  Result<double> time(Index calls) override { return examination_.time(calls); }
+  Result<double> time(Index calls) override { return trials_.time(calls); }
 
   Result<RunNotes> finish() override {
-    MATLENS_TRY(seen_, examination_.finish());
+    MATLENS_TRY(seen_, trials_.finish());
     return RunNotes{.route = "Called and timed in a process of its own.", .arithmetic = foreign};
   }
 
  private:
-  Examination examination_;
+  KernelTrials trials_;
   Observations& seen_;
 };
 
 }  // namespace
 
 Result<KernelGradients> examineGradients(const GradientInputs& inputs, const RunOptions& options,
-                                         KernelHost& host, Layout layout, Progress& progress) {
+                                         KernelHost& host, KernelLayout layout,
+                                         Progress& progress) {
   MATLENS_CHECK(host.start(progress));
   const auto judgeBoth = [&](const std::vector<Tensor>& outputs) -> Result<std::array<Verdict, 2>> {
     std::array<Verdict, 2> verdicts;
@@ -48,13 +49,13 @@ Result<KernelGradients> examineGradients(const GradientInputs& inputs, const Run
     }
     return verdicts;
   };
-  Examination::Task task{.layout = layout,
-                         .dout = inputs.outGradient,
-                         .judge = [&](const std::vector<Tensor>& outputs) {
-                           return judgeBoth(outputs).map([](const auto& both) {
-                             return std::max(both[0].grade, both[1].grade);
-                           });
-                         }};
+  KernelTrials::Task task{.layout = layout,
+                          .dout = inputs.outGradient,
+                          .judge = [&](const std::vector<Tensor>& outputs) {
+                            return judgeBoth(outputs).map([](const auto& both) {
+                              return std::max(both[0].grade, both[1].grade);
+                            });
+                          }};
   for (const Role role : gradientRoles) {
     MATLENS_TRY(task.outputs.emplace_back(),
                 Tensor::allocate(inputs.problem.dtype, inputs.problem.operand(role).shape));
@@ -64,9 +65,9 @@ Result<KernelGradients> examineGradients(const GradientInputs& inputs, const Run
                 .operands = inputs.operands,
                 .options = options,
                 .progress = &progress};
-  Examination examination(host, job, task);
-  MATLENS_CHECK(examination.time(1));
-  MATLENS_TRY(const Observations seen, examination.finish());
+  KernelTrials trials(host, job, task);
+  MATLENS_CHECK(trials.time(1));
+  MATLENS_TRY(const Observations seen, trials.finish());
   KernelGradients found{.printed = seen.printed};
   if (seen.hasOutput) {
     MATLENS_TRY(found.verdicts, judgeBoth(task.outputs));
@@ -84,7 +85,7 @@ Result<KernelResults> runWithKernel(const ProblemText& text, const RunOptions& o
 }
 
 Result<KernelResults> runWithKernel(const ProblemText& text, const RunOptions& options,
-                                    KernelHost& host, Layout layout, Progress& progress,
+                                    KernelHost& host, KernelLayout layout, Progress& progress,
                                     std::span<const Backend> backends) {
   progress.begin("Loading " + host.choice().title());
   MATLENS_CHECK(host.start(progress));

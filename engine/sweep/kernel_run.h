@@ -25,7 +25,7 @@ Result<KernelResults> runWithKernel(const ProblemText& text, const RunOptions& o
 
 /// The same in a process that is already there.
 Result<KernelResults> runWithKernel(const ProblemText& text, const RunOptions& options,
-                                    KernelHost& host, Layout layout, Progress& progress,
+                                    KernelHost& host, KernelLayout layout, Progress& progress,
                                     std::span<const Backend> backends = {});
 
 struct KernelGradients {
@@ -35,6 +35,6 @@ struct KernelGradients {
 
 /// Has the kernel compute both gradients, and judges them.
 Result<KernelGradients> examineGradients(const GradientInputs& inputs, const RunOptions& options,
-                                         KernelHost& host, Layout layout, Progress& progress);
+                                         KernelHost& host, KernelLayout layout, Progress& progress);
 
 }  // namespace matlens

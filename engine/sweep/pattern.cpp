@@ -60,11 +60,11 @@ std::vector<Trait> allTraits() {
       {"an operand is an adjoint",
        [](const Case& c) { return c.a.op == Op::Adjoint || c.b.op == Op::Adjoint; }},
       {"the operands are column-major",
-       [](const Case& c) { return c.layout == Layout::ColumnMajor; }},
-      {"rows are padded", [](const Case& c) { return c.layout == Layout::Padded; }},
+       [](const Case& c) { return c.layout == KernelLayout::ColumnMajor; }},
+      {"rows are padded", [](const Case& c) { return c.layout == KernelLayout::Padded; }},
       {"an operand is not row-major and contiguous",
        [](const Case& c) {
-         return c.features().has(Feature::Transposes) || c.layout != Layout::RowMajor;
+         return c.features().has(Feature::Transposes) || c.layout != KernelLayout::RowMajor;
        }},
       {"the batch axes of A and B differ", uses(Feature::Broadcasts)},
       {"A has several items", [](const Case& c) { return elementCount(c.a.batch) > 1; }},

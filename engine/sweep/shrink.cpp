@@ -31,7 +31,7 @@ std::vector<Case> simplifications(const Case& sample, const Scope& scope) {
   std::vector<Case> simpler;
   const auto add = [&](const auto& change) { change(simpler.emplace_back(sample)); };
   add([](Case& c) { c.gradients = false; });
-  add([](Case& c) { c.layout = Layout::RowMajor; });
+  add([](Case& c) { c.layout = KernelLayout::RowMajor; });
   add([](Case& c) { c.fill = Fill::Normal; });
   add([](Case& c) { c.a.op = Op::None; });
   add([](Case& c) { c.b.op = Op::None; });

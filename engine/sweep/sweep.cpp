@@ -8,7 +8,7 @@
 #include "engine/sweep/case_list.h"
 #include "engine/sweep/pattern.h"
 #include "engine/sweep/shrink.h"
-#include "engine/sweep/subject.h"
+#include "engine/sweep/sweep_target.h"
 
 namespace matlens {
 namespace {
@@ -66,23 +66,23 @@ std::vector<FailureGroup> groupFailures(const std::vector<Outcome>& outcomes) {
   return groups;
 }
 
-Result<void> shrinkGroup(FailureGroup& group, Subject& subject) {
+Result<void> shrinkGroup(FailureGroup& group, SweepTarget& target) {
   const std::string id = group.smallest.id();
   const auto repeats = [&](const Outcome& outcome) {
     return outcome.failed() && outcome.id() == id;
   };
   Outcome latest = group.smallest;
-  subject.setHurried(id == "hang");
+  target.setHurried(id == "hang");
   MATLENS_TRY(const Case smallest,
-              shrink(latest.sample, subject.scope(), [&](const Case& sample) -> Result<bool> {
-                MATLENS_TRY(Outcome outcome, subject.run(sample));
+              shrink(latest.sample, target.scope(), [&](const Case& sample) -> Result<bool> {
+                MATLENS_TRY(Outcome outcome, target.run(sample));
                 if (!repeats(outcome)) return false;
                 latest = std::move(outcome);
                 return true;
               }));
-  subject.setHurried(false);
+  target.setHurried(false);
   if (id == "hang" && smallest != group.smallest.sample) {
-    MATLENS_TRY(latest, subject.run(smallest));  // With all the time that it is allowed.
+    MATLENS_TRY(latest, target.run(smallest));  // With all the time that it is allowed.
   }
   if (repeats(latest)) group.smallest = latest;
   return {};
@@ -96,15 +96,15 @@ std::string patternOf(const std::vector<Outcome>& outcomes) {
   return describePattern(failing, passing);
 }
 
-Result<void> runCases(const std::vector<Case>& cases, Subject& subject, Progress& progress,
+Result<void> runCases(const std::vector<Case>& cases, SweepTarget& target, Progress& progress,
                       const SweepObserver& observer, SweepReport& report) {
   std::map<std::string, Index> counts;
   std::string stopped;
   progress.begin("Sweeping");
   for (const Case& sample : cases) {
-    Outcome outcome{sample, subject.scope().admit(sample).value(), {}, stopped};
+    Outcome outcome{sample, target.scope().admit(sample).value(), {}, stopped};
     if (stopped.empty()) {
-      MATLENS_TRY(outcome, subject.run(sample));
+      MATLENS_TRY(outcome, target.run(sample));
     }
     if (outcome.failed()) ++counts[outcome.id()];
     if (counts["hang"] == mostHangs || counts["crash"] == mostCrashes) {
@@ -143,13 +143,13 @@ Index SweepReport::skipped() const {
 Result<SweepReport> runSweep(const SweepRequest& request, Progress& progress,
                              const SweepObserver& observer) {
   const Stopwatch stopwatch;
-  Subject subject(request, progress);
+  SweepTarget target(request, progress);
   SweepReport report;
   progress.begin("Loading");
-  MATLENS_CHECK(subject.open(report));
-  MATLENS_TRY(const std::vector<Case> cases, casesOf(request, subject.scope(), report));
+  MATLENS_CHECK(target.open(report));
+  MATLENS_TRY(const std::vector<Case> cases, casesOf(request, target.scope(), report));
   if (observer.planned) observer.planned(cases);
-  MATLENS_CHECK(runCases(cases, subject, progress, observer, report));
+  MATLENS_CHECK(runCases(cases, target, progress, observer, report));
   if (!cases.empty() && report.skipped() == std::ssize(cases)) {
     return fail(ErrorCode::Unavailable, "Every case was skipped. {}", report.outcomes[0].message);
   }
@@ -161,7 +161,7 @@ Result<SweepReport> runSweep(const SweepRequest& request, Progress& progress,
   const size_t shrunk = std::min(report.groups.size(), mostGroupsShrunk);
   for (size_t i = 0; i < shrunk; ++i) {
     progress.setFraction(static_cast<double>(i) / static_cast<double>(shrunk));
-    MATLENS_CHECK(shrinkGroup(report.groups[i], subject));
+    MATLENS_CHECK(shrinkGroup(report.groups[i], target));
   }
   report.seconds = stopwatch.seconds();
   return report;

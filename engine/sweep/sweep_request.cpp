@@ -86,7 +86,7 @@ Result<void> readProblem(const ProblemText& text, SweepRequest& request) {
 
 Result<void> readGiven(const ProblemText& text, bool gradients, SweepRequest& request) {
   MATLENS_TRY(Case sample, caseOf(text));
-  sample.layout = request.kernel ? request.kernel->layout : Layout::RowMajor;
+  sample.layout = request.kernel ? request.kernel->layout : KernelLayout::RowMajor;
   sample.gradients = gradients;
   request.scope.features |= sample.features();
   request.scope.types = {sample.dtype};

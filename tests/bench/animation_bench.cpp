@@ -7,7 +7,7 @@
 
 #include "engine/core/stopwatch.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/views/learn_view.h"
+#include "ui/learn/learn_view.h"
 
 using namespace matlens;
 using namespace matlens::test;
@@ -43,7 +43,7 @@ void timeAnimation(const ProblemText& text) {
   // And by its own clock, through the phase in which most moves.
   PaintCounter counter;
   f.find("stage").installEventFilter(&counter);
-  playback.limitTo(learn::Phase::Broadcast, learn::Phase::Result);
+  playback.limitTo(learn::AnimationPhase::Broadcast, learn::AnimationPhase::Result);
   playback.play();
   QEventLoop loop;
   QTimer::singleShot(1500, Qt::PreciseTimer, &loop, &QEventLoop::quit);

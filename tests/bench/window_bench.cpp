@@ -6,7 +6,7 @@
 
 #include "engine/core/stopwatch.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/views/tabs.h"
+#include "ui/widgets/tabs.h"
 
 using namespace matlens;
 using namespace matlens::test;

@@ -4,8 +4,8 @@
 #include "engine/io/tensor_file.h"
 #include "tests/support/kernels.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/views/banner.h"
-#include "ui/views/tabs.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/tabs.h"
 
 using namespace matlens;
 using namespace matlens::test;

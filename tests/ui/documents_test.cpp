@@ -17,9 +17,9 @@
 #include "tests/ui/window_fixture.h"
 #include "ui/document/last_problem.h"
 #include "ui/export/exporter.h"
-#include "ui/manual_window.h"
-#include "ui/views/learn_view.h"
-#include "ui/views/tabs.h"
+#include "ui/learn/learn_view.h"
+#include "ui/widgets/tabs.h"
+#include "ui/window/manual_window.h"
 
 using namespace matlens;
 using namespace matlens::test;
@@ -184,7 +184,7 @@ class DocumentsTest : public QObject {
     WindowFixture f;
     f.window.resize(f.window.minimumSize());
     Tabs& tabs = f.window.tabs();
-    QCOMPARE(f.window.findChildren<View*>().size(), 1);
+    QCOMPARE(f.window.findChildren<TabView*>().size(), 1);
     for (int tab = 0; tab < tabs.count(); ++tab) {
       QCOMPARE(tabs.currentIndex(), tab);
       QCOMPARE(must(tabs.find(tabs.tabText(tab).toUpper())), tab);

@@ -8,12 +8,12 @@
 #include "engine/platform/atomic_file.h"
 #include "tests/support/jobs.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/learn/fault_scene.h"
+#include "ui/learn/animation/fault_scene.h"
+#include "ui/learn/learn_view.h"
 #include "ui/learn/lesson_activity.h"
 #include "ui/learn/quiz_activity.h"
-#include "ui/views/banner.h"
-#include "ui/views/learn_view.h"
-#include "ui/views/tabs.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/tabs.h"
 
 using namespace matlens;
 using namespace matlens::learn;
@@ -32,36 +32,37 @@ class LearnTest : public QObject {
   static QPointF centreOf(WindowFixture& f, const Cell& cell) {
     const SlideScene& slide = f.scene<SlideScene>("stage");
     AnimationScene& animation = *f.window.learn().playback().animation();
-    return slide.mapped(animation.rectOf(animation.cast().spotOf(cell).value())).center();
+    return slide.mapped(animation.rectOf(animation.tileSet().spotOf(cell).value())).center();
   }
 
   /// What is wrong with a problem's animation, if anything.
   static std::string checkAnimation(const ProblemText& text) {
     const SharedSnapshot snapshot = snapshotOf(text);
-    if (!Cast::canShow(*snapshot)) return "";
+    if (!TileSet::canShow(*snapshot)) return "";
     const Job job = makeJob(text);
     execute(backendNamed("naive"), job);
     AnimationScene animation(snapshot);
-    const Cast& cast = animation.cast();
-    for (int index = cast.tileOf(Matrix::Out, 0, 0); index < std::ssize(cast.tiles()); ++index) {
-      const Tile& tile = cast.tiles()[index];
+    const TileSet& tileSet = animation.tileSet();
+    for (int index = tileSet.tileOf(Matrix::Out, 0, 0); index < std::ssize(tileSet.tiles());
+         ++index) {
+      const MatrixTile& tile = tileSet.tiles()[index];
       for (int cell = 0; cell < std::ssize(tile.values); ++cell) {
         const Spot spot{index, cell / tile.width(), cell % tile.width()};
         if (!tile.values[cell]) continue;
-        const Value computed = job.out.at(cast.elementOf(spot));
+        const Value computed = job.out.at(tileSet.elementOf(spot));
         if (std::abs(*tile.values[cell] - computed) > 0.01 * (1 + std::abs(computed)))
-          return cast.nameOf(spot).toStdString() + " is drawn wrong";
+          return tileSet.nameOf(spot).toStdString() + " is drawn wrong";
       }
     }
     const QRectF bounds(0, 0, 760, 330);
     for (const Chapter& chapter : animation.storyboard().chapters()) {
-      const Tableau tableau = layOut(cast, animation.storyboard().at(chapter.rest).to, bounds);
+      const Keyframe keyframe = layOut(tileSet, animation.storyboard().at(chapter.rest).to, bounds);
       std::vector<QRectF> boxes;
-      for (const Label& label : tableau.labels)
+      for (const Label& label : keyframe.labels)
         boxes.push_back(label.box.adjusted(0.1, 0.1, -0.1, -0.1));
-      for (size_t index = 0; index < tableau.poses.size(); ++index) {
-        const Tile& tile = cast.tiles()[index];
-        if (const auto& pose = tableau.poses[index]; pose && pose->opacity > 0)
+      for (size_t index = 0; index < keyframe.poses.size(); ++index) {
+        const MatrixTile& tile = tileSet.tiles()[index];
+        if (const auto& pose = keyframe.poses[index]; pose && pose->opacity > 0)
           boxes.push_back(
               pose->rectOf(0, 0, tile.height(), tile.width()).adjusted(0.1, 0.1, -0.1, -0.1));
       }
@@ -172,7 +173,7 @@ class LearnTest : public QObject {
     WindowFixture f(
         {.a = "rows=2, k=2", .b = "3, k", .dtype = "f16", .fill = "arange", .transposeB = true});
     const ProblemText before = f.window.document().text();
-    openLearn(f).playback().seek(Phase::Sum);
+    openLearn(f).playback().seek(AnimationPhase::Sum);
     const auto enter = [&](const QString& text, Qt::Key key) {
       QTest::keyClicks(QApplication::focusWidget(), text);
       f.press(key);

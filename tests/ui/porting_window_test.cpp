@@ -7,10 +7,10 @@
 #include "engine/platform/atomic_file.h"
 #include "tests/support/jobs.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/document/intake.h"
+#include "ui/models/models_view.h"
 #include "ui/scenes/memory_scene.h"
-#include "ui/views/banner.h"
-#include "ui/views/models_view.h"
+#include "ui/widgets/banner.h"
+#include "ui/window/intake.h"
 
 using namespace matlens;
 using namespace matlens::test;

@@ -10,7 +10,7 @@
 #include "tests/support/jobs.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/scenes/heat_map_scene.h"
-#include "ui/views/banner.h"
+#include "ui/widgets/banner.h"
 
 using namespace matlens;
 using namespace matlens::test;

@@ -12,7 +12,7 @@
 #include "tests/ui/window_fixture.h"
 #include "ui/document/last_problem.h"
 #include "ui/scenes/product_scene.h"
-#include "ui/views/banner.h"
+#include "ui/widgets/banner.h"
 
 using namespace matlens;
 using namespace matlens::test;

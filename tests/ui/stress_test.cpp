@@ -6,7 +6,7 @@
 #include "tests/support/jobs.h"
 #include "tests/support/random_problem.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/views/tabs.h"
+#include "ui/widgets/tabs.h"
 
 using namespace matlens;
 using namespace matlens::test;

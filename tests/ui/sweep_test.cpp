@@ -9,10 +9,10 @@
 #include "engine/platform/module.h"
 #include "tests/support/jobs.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/base/strings.h"
 #include "ui/scenes/case_map_scene.h"
-#include "ui/strings.h"
-#include "ui/views/banner.h"
-#include "ui/views/sweep_view.h"
+#include "ui/verify/sweep_view.h"
+#include "ui/widgets/banner.h"
 
 using namespace matlens;
 using namespace matlens::test;

@@ -5,7 +5,7 @@
 #include "engine/run/scaling.h"
 #include "tests/support/jobs.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/views/timing_view.h"
+#include "ui/speed/timing_view.h"
 
 using namespace matlens;
 using namespace matlens::test;

@@ -8,8 +8,8 @@
 
 #include <QSettings>
 #include "ui/document/examples.h"
-#include "ui/main_window.h"
-#include "ui/views/scene_view.h"
+#include "ui/widgets/scene_view.h"
+#include "ui/window/main_window.h"
 
 namespace matlens::test {
 

@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "engine/core/text.h"
+#include "ui/base/strings.h"
 #include "ui/charts/line_chart.h"
 #include "ui/scenes/text_scene.h"
-#include "ui/strings.h"
 
 namespace matlens {
 namespace {

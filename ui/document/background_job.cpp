@@ -1,6 +1,6 @@
 #include "ui/document/background_job.h"
 
-#include "ui/strings.h"
+#include "ui/base/strings.h"
 
 namespace matlens {
 

@@ -2,7 +2,7 @@
 
 #include <QElapsedTimer>
 
-#include "ui/strings.h"
+#include "ui/base/strings.h"
 
 namespace matlens {
 

@@ -4,7 +4,7 @@
 #include <QUndoStack>
 
 #include "engine/report/saved_work.h"
-#include "ui/document/snapshot.h"
+#include "ui/base/snapshot.h"
 
 namespace matlens {
 

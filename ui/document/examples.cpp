@@ -3,7 +3,7 @@
 #include <QFile>
 
 #include "engine/report/json.h"
-#include "ui/strings.h"
+#include "ui/base/strings.h"
 
 namespace matlens {
 

@@ -3,8 +3,8 @@
 #include <QFileInfo>
 #include <QSettings>
 
+#include "ui/base/strings.h"
 #include "ui/document/examples.h"
-#include "ui/strings.h"
 
 namespace matlens {
 namespace {

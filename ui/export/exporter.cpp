@@ -11,15 +11,15 @@
 #include "engine/platform/memory.h"
 #include "engine/report/table.h"
 #include "engine/report/write_up.h"
+#include "ui/base/strings.h"
+#include "ui/base/theme.h"
 #include "ui/document/work_file.h"
 #include "ui/export/gif.h"
 #include "ui/learn/animation_activity.h"
+#include "ui/learn/learn_view.h"
 #include "ui/learn/lesson_activity.h"
 #include "ui/scenes/text_scene.h"
-#include "ui/strings.h"
-#include "ui/theme.h"
-#include "ui/views/learn_view.h"
-#include "ui/views/tabs.h"
+#include "ui/widgets/tabs.h"
 
 namespace matlens {
 
@@ -115,7 +115,7 @@ Result<void> Exporter::write(const QString& path, const Tick& tick) {
 
 Result<void> Exporter::withPage(int tab, const std::function<Result<void>(const Page&)>& use) {
   MATLENS_CHECK(checkProblem());
-  View& view = tabs_.view(tab);
+  TabView& view = tabs_.view(tab);
   view.catchUp();
   Picture picture = view.picture(pictureWidth);
   if (picture.parts.empty())
@@ -153,7 +153,8 @@ Result<void> Exporter::writeSlides(const QString& path, const Tick& tick) {
   // The steps are played on a problem and tabs of their own, so the window stays as it is.
   const Lesson lesson = dynamic_cast<LearnView&>(tabs_.current()).lessons().lesson().value();
   Document document(lesson.steps[0].problem);
-  Tabs tabs(document, runForm_);
+  Tabs tabs;
+  addTabs_(tabs, document);
   auto& learn = dynamic_cast<LearnView&>(tabs.view("learn"));
   MATLENS_CHECK(learn.openLesson(lesson.path));
   const auto steps = static_cast<int>(learn.lessons().lesson()->steps.size());
@@ -170,7 +171,7 @@ Result<void> Exporter::writeSlides(const QString& path, const Tick& tick) {
 
 Result<void> Exporter::writeAnimation(const QString& path, const Tick& tick) {
   MATLENS_CHECK(document_.snapshot()->inference.plan);
-  if (!Cast::canShow(*document_.snapshot()))
+  if (!TileSet::canShow(*document_.snapshot()))
     return refuse(tr("An axis has size 0, so there is nothing to animate."));
   AnimationScene animation(document_.snapshot());
   SlideScene slide([&] { return slideOf(animation); });

@@ -3,12 +3,11 @@
 #include <QCoreApplication>
 
 #include "engine/problem/problem.h"
-#include "ui/export/picture_file.h"
+#include "ui/scenes/picture_file.h"
 
 namespace matlens {
 
 class Document;
-class RunForm;
 class Tabs;
 class WorkFile;
 
@@ -19,9 +18,11 @@ class Exporter {
  public:
   /// A long export calls this often, with the share that is done. False cancels it.
   using Tick = std::function<bool(double)>;
+  /// Fills a second set of tabs, on which a lesson is played for its slides.
+  using AddTabs = std::function<void(Tabs&, Document&)>;
 
-  Exporter(Document& document, WorkFile& work, Tabs& tabs, RunForm& runForm)
-      : document_(document), work_(work), tabs_(tabs), runForm_(runForm) {}
+  Exporter(Document& document, WorkFile& work, Tabs& tabs, AddTabs addTabs)
+      : document_(document), work_(work), tabs_(tabs), addTabs_(std::move(addTabs)) {}
 
   /// Refuses a name that `write` has no format for.
   static Result<void> checkName(const QString& path);
@@ -51,7 +52,7 @@ class Exporter {
   Document& document_;
   WorkFile& work_;
   Tabs& tabs_;
-  RunForm& runForm_;
+  AddTabs addTabs_;
 };
 
 }  // namespace matlens

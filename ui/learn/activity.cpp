@@ -1,6 +1,6 @@
 #include "ui/learn/activity.h"
 
-#include "ui/views/widgets.h"
+#include "ui/widgets/widgets.h"
 
 namespace matlens::learn {
 

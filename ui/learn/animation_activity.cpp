@@ -1,9 +1,9 @@
 #include "ui/learn/animation_activity.h"
 
 #include "engine/plan/explain.h"
+#include "ui/base/strings.h"
 #include "ui/document/document.h"
 #include "ui/learn/cell_editor.h"
-#include "ui/strings.h"
 
 namespace matlens::learn {
 
@@ -13,7 +13,7 @@ Slide slideOf(AnimationScene& animation) {
   return {.title = chapter.title,
           .body = &animation,
           .text = chapter.text,
-          .problem = qt(headline(animation.cast().problem(), animation.cast().plan())),
+          .problem = qt(headline(animation.tileSet().problem(), animation.tileSet().plan())),
           .step = static_cast<int>(&chapter - chapters.data()),
           .steps = static_cast<int>(chapters.size())};
 }

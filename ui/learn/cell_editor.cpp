@@ -8,8 +8,8 @@
 #include "ui/document/document.h"
 #include "ui/learn/slide_scene.h"
 #include "ui/scenes/draw.h"
-#include "ui/views/scene_view.h"
-#include "ui/views/widgets.h"
+#include "ui/widgets/scene_view.h"
+#include "ui/widgets/widgets.h"
 
 namespace matlens::learn {
 namespace {
@@ -78,9 +78,9 @@ std::vector<Spot> CellEditor::spots() const {
   AnimationScene* animation = playback_.animation();
   if (animation == nullptr) return {};
   std::vector<Spot> all = animation->operandSpots();
-  const Cast& cast = animation->cast();
+  const TileSet& tileSet = animation->tileSet();
   std::erase_if(all, [&](const Spot& spot) {
-    return !isEditable(cast.problem(), cast.tiles()[spot.tile].matrix);
+    return !isEditable(tileSet.problem(), tileSet.tiles()[spot.tile].matrix);
   });
   return all;
 }
@@ -91,9 +91,9 @@ void CellEditor::openFirst() {
 
 void CellEditor::open(const Spot& spot) {
   AnimationScene& animation = *playback_.animation();
-  const Cast& cast = animation.cast();
-  const Matrix matrix = cast.tiles()[spot.tile].matrix;
-  if (!isEditable(cast.problem(), matrix)) {
+  const TileSet& tileSet = animation.tileSet();
+  const Matrix matrix = tileSet.tiles()[spot.tile].matrix;
+  if (!isEditable(tileSet.problem(), matrix)) {
     return QToolTip::showText(
         QCursor::pos(), tr("Only operands of up to %1 elements can be edited.").arg(mostElements),
         &stage_);
@@ -105,9 +105,9 @@ void CellEditor::open(const Spot& spot) {
   box.moveCenter(cell.center());
   setGeometry(box.toRect());
   setFont(textFont(std::max(13, qRound(box.height() * 0.4))));
-  setAccessibleName(cast.nameOf(spot));
-  setText(qt(exactText(LazyOperand(cast.problem(), roleOf(matrix)).at(cast.elementOf(spot)),
-                       cast.problem().dtype)));
+  setAccessibleName(tileSet.nameOf(spot));
+  setText(qt(exactText(LazyOperand(tileSet.problem(), roleOf(matrix)).at(tileSet.elementOf(spot)),
+                       tileSet.problem().dtype)));
   setStyleProperty(*this, "invalid", false);
   selectAll();
   show();
@@ -117,10 +117,10 @@ void CellEditor::open(const Spot& spot) {
 
 bool CellEditor::commit() {
   if (!spot_ || !isModified()) return true;
-  const Cast& cast = playback_.animation()->cast();
+  const TileSet& tileSet = playback_.animation()->tileSet();
   const Result<ProblemText> edited =
-      withElement(document_.text(), cast.problem(), roleOf(cast.tiles()[spot_->tile].matrix),
-                  cast.elementOf(*spot_), text().toStdString());
+      withElement(document_.text(), tileSet.problem(), roleOf(tileSet.tiles()[spot_->tile].matrix),
+                  tileSet.elementOf(*spot_), text().toStdString());
   if (!edited) {
     setStyleProperty(*this, "invalid", true);
     QToolTip::showText(mapToGlobal(rect().bottomLeft()),

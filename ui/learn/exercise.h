@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "ui/document/snapshot.h"
+#include "ui/base/snapshot.h"
 
 namespace matlens::learn {
 

@@ -5,9 +5,9 @@
 #include <QPushButton>
 
 #include "engine/plan/explain.h"
+#include "ui/base/strings.h"
 #include "ui/document/document.h"
 #include "ui/learn/lesson.h"
-#include "ui/strings.h"
 
 namespace matlens::learn {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/learn/activity.h"
-#include "ui/learn/fault_scene.h"
+#include "ui/learn/animation/fault_scene.h"
 
 class QComboBox;
 

@@ -7,9 +7,9 @@
 #include <QRegularExpression>
 
 #include "engine/core/number_text.h"
-#include "ui/learn/fault_scene.h"
+#include "ui/base/strings.h"
+#include "ui/learn/animation/fault_scene.h"
 #include "ui/learn/lesson_facts.h"
-#include "ui/strings.h"
 
 namespace matlens::learn {
 namespace {
@@ -79,11 +79,11 @@ Result<Pointer> readPointer(const QJsonValue& value) {
 
 Result<void> checkPointer(const Pointer& pointer, const SharedSnapshot& snapshot) {
   if (!pointer.cell && !pointer.item && !pointer.head) return {};
-  if (Cast::canShow(*snapshot)) {
-    const Cast cast(snapshot);
-    if ((!pointer.cell || cast.spotOf(*pointer.cell)) &&
-        std::ranges::count(cast.items(), pointer.item.value_or(0)) > 0 &&
-        std::ranges::count(cast.heads(), pointer.head.value_or(0)) > 0) {
+  if (TileSet::canShow(*snapshot)) {
+    const TileSet tileSet(snapshot);
+    if ((!pointer.cell || tileSet.spotOf(*pointer.cell)) &&
+        std::ranges::count(tileSet.items(), pointer.item.value_or(0)) > 0 &&
+        std::ranges::count(tileSet.heads(), pointer.head.value_or(0)) > 0) {
       return {};
     }
   }
@@ -130,11 +130,11 @@ Result<LessonStep> readStep(const QJsonValue& value, const Lesson& lesson, bool 
   } else {
     step.problem = lesson.steps.back().problem;
   }
-  MATLENS_TRY(step.phase,
-              parseChoice<Phase>(json["phase"].toString("result").toStdString(), phaseNames));
+  MATLENS_TRY(step.phase, parseChoice<AnimationPhase>(
+                              json["phase"].toString("result").toStdString(), phaseNames));
   step.from = step.phase;
   if (json.contains("from")) {
-    MATLENS_TRY(step.from, parseChoice<Phase>(textOf(json["from"]), phaseNames));
+    MATLENS_TRY(step.from, parseChoice<AnimationPhase>(textOf(json["from"]), phaseNames));
     if (step.from > step.phase) return refuse(QObject::tr("'from' comes after 'phase'."));
   }
   if (json.contains("point")) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/problem/problem_text.h"
-#include "ui/learn/animation_scene.h"
+#include "ui/learn/animation/animation_scene.h"
 
 // Lessons are JSON files. docs/teaching.md describes the format.
 namespace matlens::learn {
@@ -11,7 +11,7 @@ struct LessonStep {
   QString text;  ///< With facts in braces, as in "Out is {out}."
   ProblemText problem;
   QString show = "animation";  ///< Or "axes", "cells", "fault", or a tab as "NAME" or "NAME:TOPIC".
-  Phase from = Phase::Result, phase = Phase::Result;
+  AnimationPhase from = AnimationPhase::Result, phase = AnimationPhase::Result;
   Pointer pointer;
   QString fault;
   std::vector<int> parts;  ///< Which scenes of a tab's picture. None means all.

@@ -5,15 +5,15 @@
 #include <QPushButton>
 
 #include "engine/plan/explain.h"
+#include "ui/base/strings.h"
 #include "ui/document/document.h"
-#include "ui/export/picture_file.h"
-#include "ui/learn/fault_scene.h"
+#include "ui/learn/animation/fault_scene.h"
 #include "ui/learn/lesson_facts.h"
 #include "ui/learn/playback.h"
 #include "ui/scenes/alignment_scene.h"
+#include "ui/scenes/picture_file.h"
 #include "ui/scenes/product_scene.h"
-#include "ui/strings.h"
-#include "ui/views/tabs.h"
+#include "ui/widgets/tabs.h"
 
 namespace matlens::learn {
 namespace {
@@ -175,7 +175,7 @@ std::unique_ptr<Scene> LessonActivity::makeTabScene() {
     return std::make_unique<FittedScene>([](double) { return Picture(); },
                                          [tab] { return qt(tab.error().message); });
   tab_ = &tabs_.view(*tab);
-  connect(tab_, &View::busyChanged, this, &Activity::changed);
+  connect(tab_, &TabView::busyChanged, this, &Activity::changed);
   const auto picture = [view = tab_, wanted = current().parts](double width) {
     const Picture whole = view->isBusy() ? Picture() : view->picture(width);
     Picture chosen;
@@ -202,7 +202,7 @@ Slide LessonActivity::slide() {
 
 bool LessonActivity::animates() const {
   return lesson_ && !scene_ && playback_.animation() != nullptr &&
-         current().phase != Phase::Operands;
+         current().phase != AnimationPhase::Operands;
 }
 
 void LessonActivity::step(int direction) {

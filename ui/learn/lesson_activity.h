@@ -11,7 +11,7 @@ class QPushButton;
 namespace matlens {
 class Document;
 class Tabs;
-class View;
+class TabView;
 }  // namespace matlens
 
 namespace matlens::learn {
@@ -30,7 +30,7 @@ class LessonActivity : public Activity {
   const std::optional<Lesson>& lesson() const { return lesson_; }
   void goTo(int step, bool animated);
   /// The tab whose picture this step shows, if any.
-  View* shownTab() const { return tab_; }
+  TabView* shownTab() const { return tab_; }
 
   void refresh() override;
   Slide slide() override;
@@ -58,7 +58,7 @@ class LessonActivity : public Activity {
   int step_ = 0;
   Slide slide_;
   std::unique_ptr<Scene> scene_;  ///< Null where the step shows the playback.
-  View* tab_ = nullptr;
+  TabView* tab_ = nullptr;
   CardScene list_;
   int highlighted_ = 0;
   QPushButton* back_;

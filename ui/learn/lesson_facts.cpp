@@ -6,7 +6,7 @@
 #include "engine/core/number_text.h"
 #include "engine/core/text.h"
 #include "engine/plan/trace.h"
-#include "ui/strings.h"
+#include "ui/base/strings.h"
 
 namespace matlens::learn {
 namespace {

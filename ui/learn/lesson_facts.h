@@ -2,7 +2,7 @@
 
 #include <QString>
 
-#include "ui/document/snapshot.h"
+#include "ui/base/snapshot.h"
 
 namespace matlens::learn {
 

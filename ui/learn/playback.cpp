@@ -24,7 +24,7 @@ Playback::Playback() : reducedMotion_(QSettings().value(reducedMotionKey).toBool
 
 void Playback::load(const SharedSnapshot& snapshot) {
   if (std::exchange(snapshot_, snapshot) != snapshot) {
-    if (Cast::canShow(*snapshot)) {
+    if (TileSet::canShow(*snapshot)) {
       scene_ = std::make_unique<AnimationScene>(
           snapshot, [this](const Spot& spot) { emit cellClicked(spot); });
     } else if (snapshot->plan() != nullptr) {
@@ -34,11 +34,11 @@ void Playback::load(const SharedSnapshot& snapshot) {
     }
   }
   if (animation() != nullptr) animation()->point({});
-  limitTo(Phase::Operands, Phase::Result);
+  limitTo(AnimationPhase::Operands, AnimationPhase::Result);
   seek(phase_);
 }
 
-void Playback::limitTo(Phase first, Phase last) {
+void Playback::limitTo(AnimationPhase first, AnimationPhase last) {
   first_ = last_ = 0;
   if (animation() == nullptr) return;
   const Storyboard& board = animation()->storyboard();
@@ -46,7 +46,7 @@ void Playback::limitTo(Phase first, Phase last) {
   last_ = board.chapters()[board.chapterOf(last)].rest;
 }
 
-void Playback::seek(Phase phase) {
+void Playback::seek(AnimationPhase phase) {
   const AnimationScene* scene = animation();
   target_ = scene != nullptr
                 ? scene->storyboard().chapters()[scene->storyboard().chapterOf(phase)].rest

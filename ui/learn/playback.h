@@ -3,7 +3,7 @@
 #include <QElapsedTimer>
 #include <QTimer>
 
-#include "ui/learn/animation_scene.h"
+#include "ui/learn/animation/animation_scene.h"
 
 namespace matlens::learn {
 
@@ -21,8 +21,8 @@ class Playback : public QObject {
   /// The animation, or else a still picture of the problem.
   Scene* scene() const { return scene_.get(); }
 
-  void limitTo(Phase first, Phase last);
-  void seek(Phase phase);
+  void limitTo(AnimationPhase first, AnimationPhase last);
+  void seek(AnimationPhase phase);
   /// From 0 to 1 within the range.
   double position() const;
   void setPosition(double position);
@@ -51,7 +51,7 @@ class Playback : public QObject {
 
   SharedSnapshot snapshot_;
   std::unique_ptr<Scene> scene_;
-  Phase phase_ = Phase::Operands;
+  AnimationPhase phase_ = AnimationPhase::Operands;
   double first_ = 0, last_ = 0;
   double time_ = 0, target_ = 0;
   double speed_ = 1;

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "ui/export/picture.h"
+#include "ui/scenes/picture.h"
 
 namespace matlens::learn {
 

@@ -5,7 +5,7 @@
 #include <QSlider>
 
 #include "ui/learn/playback.h"
-#include "ui/views/widgets.h"
+#include "ui/widgets/widgets.h"
 
 namespace matlens::learn {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/snapshot.h"
+#include "ui/base/snapshot.h"
 #include "ui/scenes/scene.h"
 
 namespace matlens {

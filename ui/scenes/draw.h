@@ -4,8 +4,8 @@
 #include <span>
 
 #include "engine/core/dtype.h"
-#include "ui/strings.h"
-#include "ui/theme.h"
+#include "ui/base/strings.h"
+#include "ui/base/theme.h"
 
 // Drawing that every scene shares.
 namespace matlens {

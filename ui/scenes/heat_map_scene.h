@@ -1,9 +1,9 @@
 #pragma once
 
-#include "ui/document/snapshot.h"
+#include "ui/base/snapshot.h"
+#include "ui/base/theme.h"
 #include "ui/scenes/grid.h"
 #include "ui/scenes/scene.h"
-#include "ui/theme.h"
 
 namespace matlens {
 

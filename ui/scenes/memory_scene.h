@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "engine/plan/memory_layout.h"
-#include "ui/document/snapshot.h"
+#include "ui/base/snapshot.h"
 #include "ui/scenes/scene.h"
 
 namespace matlens {

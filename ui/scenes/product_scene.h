@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/plan/preview.h"
-#include "ui/document/snapshot.h"
+#include "ui/base/snapshot.h"
 #include "ui/scenes/matrix_painter.h"
 #include "ui/scenes/scene.h"
 

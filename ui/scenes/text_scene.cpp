@@ -1,7 +1,7 @@
 #include "ui/scenes/text_scene.h"
 
 #include "engine/plan/explain.h"
-#include "ui/document/snapshot.h"
+#include "ui/base/snapshot.h"
 #include "ui/scenes/draw.h"
 
 namespace matlens {

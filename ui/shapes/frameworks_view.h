@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/problem/problem.h"
+#include "ui/widgets/tab_view.h"
+
+class QPushButton;
+
+namespace matlens {
+
+/// The operands under every dialect on the left, and the rules of one of them on the right.
+class FrameworksView : public TabView {
+  Q_OBJECT
+
+ public:
+  explicit FrameworksView(Document& document);
+
+  Picture picture(double width) override;
+  std::string csv() const override;
+  /// A topic is the name of a dialect.
+  bool demonstrate(const QString& topic) override;
+
+ private:
+  void rebuild() override;
+  void showDetails();
+
+  SceneView* table_;
+  SceneView* details_;
+  QPushButton* use_;
+  std::optional<Dialect> picked_;  ///< Until there is one, the most telling row is selected.
+};
+
+}  // namespace matlens

@@ -1,0 +1,108 @@
+#include "ui/shapes/shapes_view.h"
+
+#include "ui/document/document.h"
+#include "ui/scenes/alignment_scene.h"
+#include "ui/scenes/batch_scene.h"
+#include "ui/scenes/clash_scene.h"
+#include "ui/scenes/product_scene.h"
+#include "ui/scenes/steps_scene.h"
+#include "ui/shapes/suspects_bar.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/item_chooser.h"
+#include "ui/widgets/scene_view.h"
+#include "ui/widgets/widgets.h"
+
+namespace matlens {
+
+ShapesView::ShapesView(Document& document)
+    : TabView(document),
+      alignment_(new SceneView("alignment", tr("How the axes line up"))),
+      batch_(new SceneView("batch", tr("Which batch items meet"))),
+      steps_(new SceneView("steps", tr("Steps"))),
+      product_(
+          new SceneView("product", tr("The matrices. Arrow keys move; A, B and O change matrix."))),
+      items_(new ItemChooser(*this)),
+      bar_(new QWidget),
+      clash_(new Banner("clash")),
+      suspects_(new SuspectsBar(document)) {
+  auto* column = new QWidget;
+  auto* explanation = makeLayout<QVBoxLayout>(column, {20, 12, 14, 10}, 12);
+  for (SceneView* view : {alignment_, batch_, steps_}) explanation->addWidget(view);
+  explanation->addStretch(1);
+  QScrollArea* scroll = makeVerticalScroll(column);
+  scroll->setObjectName("explanation");
+  scroll->setAccessibleName(tr("Shape inference"));
+  scroll->setFixedWidth(350);
+
+  auto* bar = makeLayout<QHBoxLayout>(bar_, {10, 0, 10, 0}, 4);
+  bar->addWidget(items_);
+  bar->addStretch(1);
+  addZoomButtons(*bar);
+
+  product_->setFocusPolicy(Qt::StrongFocus);
+  product_->setContentsMargins(10, 4, 10, 6);
+  auto* drawing = makeLayout<QVBoxLayout>(nullptr, {6, 8, 6, 4}, 0);
+  drawing->addWidget(bar_);
+  drawing->addWidget(clash_);
+  drawing->addWidget(product_, 1);
+  drawing->addWidget(suspects_);
+
+  auto* layout = makeLayout<QHBoxLayout>(this, {}, 0);
+  layout->addWidget(scroll);
+  layout->addLayout(drawing, 1);
+
+  connect(items_, &ItemChooser::chosen, this, &ShapesView::showItem);
+  connect(&document, &Document::problemChanged, this, &ShapesView::invalidate);
+}
+
+void ShapesView::rebuild() {
+  // Unfinished text leaves the last good picture in place, dimmed.
+  setEnabled(!document().inputError());
+  const SharedSnapshot& snapshot = document().snapshot();
+  if (!snapshot || (!isEnabled() && product_->scene() != nullptr)) return;
+  const Plan* plan = snapshot->plan();
+  alignment_->emplace<AlignmentScene>(snapshot);
+  steps_->emplace<StepsScene>(snapshot->inference);
+  suspects_->refresh();
+  bar_->setVisible(plan != nullptr);
+  items_->setBatch(plan != nullptr ? plan->batch : Shape());
+  const bool batched = plan != nullptr && plan->items() > 1;
+  batch_->setVisible(batched);
+  batch_->setScene(batched
+                       ? std::make_unique<BatchScene>(snapshot, items_->item(),
+                                                      [this](Index item) { items_->choose(item); })
+                       : nullptr);
+  if (plan == nullptr) return showClash();
+  clash_->hide();
+  product_->emplace<ProductScene>(snapshot, items_->item());
+}
+
+void ShapesView::showClash() {
+  const SharedSnapshot& snapshot = document().snapshot();
+  product_->emplace<ClashScene>(snapshot);
+  clash_->showError(product_->accessibleDescription());
+  for (const Fix& fix : snapshot->fixes) {
+    clash_->addButton(qt(fix.label), [this, fix] { document().edit(fix.text, qt(fix.label)); });
+  }
+}
+
+void ShapesView::showItem(Index item) {
+  if (auto* batch = dynamic_cast<BatchScene*>(batch_->scene())) batch->setItem(item);
+  if (auto* product = dynamic_cast<ProductScene*>(product_->scene())) product->setItem(item);
+  batch_->sceneChanged();
+  product_->sceneChanged();
+}
+
+Picture ShapesView::picture(double width) {
+  if (product_->scene() == nullptr) return {};
+  constexpr double column = 330;
+  Picture picture;
+  double y = 0;
+  for (const SceneView* view : {alignment_, batch_, steps_})
+    y = picture.stack(view->scene(), {0, y}, column);
+  picture.parts.push_back(
+      {product_->scene(), {column + 40, 0, width - column - 40, std::clamp(y - 20, 540.0, 800.0)}});
+  return picture;
+}
+
+}  // namespace matlens

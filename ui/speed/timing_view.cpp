@@ -1,0 +1,208 @@
+#include "ui/speed/timing_view.h"
+
+#include <QButtonGroup>
+#include <QComboBox>
+#include <QPushButton>
+
+#include "engine/platform/processor.h"
+#include "engine/report/table.h"
+#include "ui/base/strings.h"
+#include "ui/charts/timing_chart.h"
+#include "ui/document/document.h"
+#include "ui/widgets/run_form.h"
+#include "ui/widgets/scene_view.h"
+#include "ui/widgets/widgets.h"
+
+namespace matlens {
+namespace {
+
+constexpr int notesWidth = 280;
+
+}  // namespace
+
+TimingView::TimingView(Document& document, RunForm& runForm)
+    : TabView(document),
+      runForm_(runForm),
+      message_(makeLabel({}, "caption")),
+      samples_(new SceneView("timingChart", tr("Timing chart"))),
+      samplesScroll_(makeVerticalScroll(samples_)),
+      chart_(new SceneView("speedChart", tr("Speed chart. Arrow keys read it out."))),
+      notes_(new SceneView("speedNotes", tr("Notes on the speed chart"))),
+      notesScroll_(makeVerticalScroll(notes_)) {
+  message_->setObjectName("timingMessage");
+  message_->setAlignment(Qt::AlignCenter);
+  chart_->setFocusPolicy(Qt::StrongFocus);
+  notesScroll_->setFixedWidth(notesWidth);
+  auto* body = makeLayout<QHBoxLayout>(nullptr, {}, 16);
+  for (QWidget* part : std::initializer_list<QWidget*>{message_, samplesScroll_, chart_})
+    body->addWidget(part, 1);
+  body->addWidget(notesScroll_);
+  auto* layout = makeLayout<QVBoxLayout>(this, {20, 10, 20, 10}, 10);
+  layout->addLayout(makeBar());
+  layout->addLayout(body, 1);
+
+  watch(job_);
+  connect(&document, &Document::resultsChanged, this, &TimingView::invalidate);
+  connect(&document, &Document::problemChanged, this, [this] {
+    job_.cancel();
+    invalidate();
+  });
+  connect(&job_, &BackgroundJob::started, this, [this] { start_->setText(tr("Cancel")); });
+  connect(&job_, &BackgroundJob::finished, this, [this](const std::optional<Error>& error) {
+    start_->setText(tr("Start"));
+    if (error) display({}, qt(error->message));
+  });
+}
+
+QLayout* TimingView::makeBar() {
+  auto* bar = makeLayout<QHBoxLayout>(nullptr, {}, 6);
+  pages_ = new QButtonGroup(this);
+  for (QToolButton* button :
+       {makeToolButton("timingSamples", tr("Samples"),
+                       tr("Each back end's samples, and the route that it took")),
+        makeToolButton("timingRoofline", tr("Roofline"),
+                       tr("The speed against this machine's limits")),
+        makeToolButton("timingSweep", tr("Vary a size"),
+                       tr("The speed as one size, or the threads, vary"))}) {
+    button->setCheckable(true);
+    pages_->addButton(button, static_cast<int>(pages_->buttons().size()));
+    bar->addWidget(button);
+  }
+  pages_->button(Samples)->setChecked(true);
+  bar->addStretch();
+
+  varied_ = new QComboBox;
+  varied_->setObjectName("timingVaried");
+  varied_->setAccessibleName(tr("What to vary"));
+  for (size_t i = 0; i < variedNames.size(); ++i) {
+    const auto each = static_cast<Varied>(i);
+    varied_->addItem(each == Varied::Batching ? tr("Batch size: one call against a loop")
+                                              : titleOf(each));
+  }
+  start_ = new QPushButton(tr("Start"));
+  start_->setObjectName("timingStart");
+  start_->setProperty("role", "primary");
+  bar->addWidget(varied_);
+  bar->addWidget(start_);
+
+  const auto turn = [this] {
+    job_.cancel();
+    invalidate();
+  };
+  connect(pages_, &QButtonGroup::idToggled, this, [turn](int /*page*/, bool on) {
+    if (on) turn();
+  });
+  connect(varied_, &QComboBox::currentIndexChanged, this, turn);
+  connect(start_, &QPushButton::clicked, this,
+          [this] { job_.isRunning() ? job_.cancel() : startSweep(); });
+  return bar;
+}
+
+TimingView::Page TimingView::page() const { return static_cast<Page>(pages_->checkedId()); }
+
+Varied TimingView::varied() const { return static_cast<Varied>(varied_->currentIndex()); }
+
+bool TimingView::hasSweep() const {
+  return scaling_ && scaling_->varied == varied() && document().canRun() &&
+         scalingFor_ == document().snapshot()->problem;
+}
+
+void TimingView::rebuild() {
+  const SharedResults results = document().results();
+  const bool hasSamples = page() == Samples && results;
+  samples_->setScene(hasSamples ? std::make_unique<TimingChart>(results->report) : nullptr);
+  varied_->setVisible(page() == Sweep);
+  start_->setVisible(page() == Sweep);
+  start_->setEnabled(document().canRun());
+  if (page() == Sweep) return showSweep();
+  if (page() == Roofline && results) return showRoofline();
+  display({}, hasSamples ? QString() : tr("Run the problem to see its timings here."));
+}
+
+void TimingView::showRoofline() {
+  const SharedResults results = document().results();
+  const Report& report = results->report;
+  if (report.flop == 0) return display({}, tr("This product does no arithmetic."));
+  if (report.processor != processorName()) {
+    return display({}, tr("These timings come from another processor: %1. Run the problem here to "
+                          "see them under this one's limits.")
+                           .arg(qt(report.processor)));
+  }
+  if (limitsFor_.lock() == results) return display(rooflineChart(report, *limits_));
+
+  RunOptions options = runForm_.options();
+  options.threads = report.threads;
+  job_.start([type = report.dtype, bytes = report.bytes, options](
+                 Progress& progress) { return measureLimits(type, bytes, options, progress); },
+             [this, measured = std::weak_ptr(results)](Limits limits) {
+               limits_ = limits;
+               limitsFor_ = measured;
+               rebuild();
+             });
+  display({}, tr("Measuring this machine's limits…"));
+}
+
+void TimingView::showSweep() {
+  if (job_.isRunning()) return;
+  if (hasSweep()) return display(scalingChart(*scaling_));
+  display({}, document().canRun()
+                  ? tr("Start times the ticked back ends on this problem while one number varies. "
+                       "It takes a few seconds.")
+                  : tr("Once the shapes multiply, this times them while one size varies."));
+}
+
+void TimingView::startSweep() {
+  const Problem& problem = document().snapshot()->problem;
+  job_.start([problem, varied = varied(), options = runForm_.options()](
+                 Progress& progress) { return measureScaling(problem, varied, options, progress); },
+             [this, problem](Scaling scaling) {
+               scaling_ = std::move(scaling);
+               scalingFor_ = problem;
+               display(scalingChart(*scaling_));
+             });
+  display({}, tr("Timing…"));
+}
+
+void TimingView::display(ExplainedChart explained, const QString& message) {
+  const bool hasChart = explained.chart != nullptr;
+  chart_->setScene(std::move(explained.chart));
+  notes_->setScene(std::move(explained.notes));
+  message_->setText(message);
+  message_->setVisible(!message.isEmpty());
+  samplesScroll_->setVisible(samples_->scene() != nullptr);
+  chart_->setVisible(hasChart);
+  notesScroll_->setVisible(hasChart);
+}
+
+bool TimingView::demonstrate(const QString& topic) {
+  const auto* name = std::ranges::find(variedNames, topic.toStdString());
+  const bool sweeps = name != variedNames.end();
+  if (!sweeps && !QStringList{"", "samples", "roofline"}.contains(topic)) return false;
+  pages_->button(sweeps ? Sweep : topic == "roofline" ? Roofline : Samples)->setChecked(true);
+  if (sweeps) varied_->setCurrentIndex(static_cast<int>(name - variedNames.begin()));
+  catchUp();
+  if (sweeps && document().canRun() && !hasSweep()) startSweep();
+  return true;
+}
+
+Picture TimingView::picture(double width) {
+  Picture picture;
+  picture.stack(samples_->scene(), {0, 0}, width);
+  if (chart_->scene() == nullptr) return picture;
+  const double height = std::max(380.0, notes_->scene()->heightFor(notesWidth));
+  return {{{chart_->scene(), {0, 0, width - notesWidth - 20, height}},
+           {notes_->scene(), {width - notesWidth, 0, notesWidth, height}}}};
+}
+
+std::string TimingView::csv() const {
+  if (page() != Sweep || !hasSweep()) return {};
+  const Varied column = varied() == Varied::Batching ? Varied::Batch : varied();
+  std::string text = fmt::format("backend,{},gflops\r\n", variedNames[static_cast<size_t>(column)]);
+  for (const Curve& curve : scaling_->curves) {
+    for (const auto& [value, gflops] : curve.gflops)
+      text += fmt::format("{},{},{}\r\n", csvText(curve.name), value, gflops);
+  }
+  return text;
+}
+
+}  // namespace matlens

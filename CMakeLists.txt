@@ -23,7 +23,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(MATLENS_SANITIZE)
-  add_compile_options(-fsanitize=${MATLENS_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_compile_options(-fsanitize=${MATLENS_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS MATLENS_ASSERTIONS)
   add_link_options(-fsanitize=${MATLENS_SANITIZE})
 endif()
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <span>
 #include "engine/backends/options.h"
+#include "engine/problem/problem.h"
 #include "engine/problem/problem_text.h"
 
 // The arguments of both programs. Only arguments.cpp sees CLI11, which is slow to compile.

@@ -5,6 +5,7 @@
 
 #include "app/arguments.h"
 #include "engine/core/text.h"
+#include "engine/plan/parse_problem.h"
 #include "ui/base/strings.h"
 #include "ui/document/examples.h"
 #include "ui/document/last_problem.h"

@@ -10,8 +10,8 @@ namespace {
 
 Result<void> execute(const Arguments& arguments, Answer& answer) {
   MATLENS_TRY(const Planned planned, plan(arguments.problem, answer));
-  const cublas::CallPlan calls =
-      cublas::planCalls(planned.problem, *planned.inference.plan, arguments.run.gpu.math);
+  const cublas::CallPlan calls = cublas::planCalls(operationOf(planned.problem),
+                                                   *planned.inference.plan, arguments.run.gpu.math);
   answer.json = {{"shape", planned.inference.plan->shape},
                  {"code", cublas::listCalls(calls)},
                  {"strategies", Json::array()}};

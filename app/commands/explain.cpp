@@ -9,6 +9,7 @@
 #include "engine/messages/error_message.h"
 #include "engine/plan/explain.h"
 #include "engine/plan/fixes.h"
+#include "engine/plan/parse_problem.h"
 
 namespace matlens {
 namespace {

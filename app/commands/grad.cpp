@@ -6,6 +6,7 @@
 #include "engine/gradient/explain_gradient.h"
 #include "engine/gradient/gradient.h"
 
+#include "engine/io/open.h"
 #include "engine/report/table.h"
 
 namespace matlens {
@@ -109,8 +110,7 @@ Result<void> grad(const Arguments& arguments, Answer& answer) {
   for (size_t i = 0; i < results.size(); ++i) {
     const std::string option = "out-" + suffixOf(i);
     if (!arguments.value(option).empty())
-      MATLENS_CHECK(
-          inField(option, saveTensor(arguments.value(option), results[i].outputs[0].output)));
+      MATLENS_CHECK(inField(option, saveTensor(arguments.value(option), results[i].outputs[0])));
   }
   return {};
 }

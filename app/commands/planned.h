@@ -2,7 +2,7 @@
 
 #include "app/commands/commands.h"
 #include "engine/plan/fixes.h"
-#include "engine/plan/plan.h"
+#include "engine/plan/inference.h"
 
 namespace matlens {
 

@@ -3,6 +3,7 @@
 #include "app/commands/planned.h"
 #include "app/terminal.h"
 #include "engine/core/text.h"
+#include "engine/plan/parse_problem.h"
 #include "engine/run/what_if.h"
 
 namespace matlens {

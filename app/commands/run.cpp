@@ -67,7 +67,7 @@ Result<void> execute(const Arguments& arguments, Answer& answer) {
   answer.allPass = results.report.allPass();
   progress.begin("Writing");
   if (!out.empty() && ran.hasOutput) {
-    MATLENS_CHECK(inField("out", saveTensor(out, results.outputs[0].output)));
+    MATLENS_CHECK(inField("out", saveTensor(out, results.outputs[0])));
   }
   if (!save.empty()) MATLENS_CHECK(inField("save", writeFile(save, dump(answer.json))));
   return {};

@@ -5,6 +5,7 @@
 #include "app/terminal.h"
 #include "engine/plan/dialect.h"
 #include "engine/plan/frameworks.h"
+#include "engine/plan/parse_problem.h"
 #include "engine/plan/suspects.h"
 #include "engine/plan/unknowns.h"
 

@@ -3,7 +3,6 @@
 #include "engine/backends/cpu/cpu_backend.h"
 #include "engine/backends/cublas/cublas_backend.h"
 #include "engine/backends/eigen/eigen_backend.h"
-#include "engine/backends/kernel_call.h"
 #include "engine/backends/naive_backend.h"
 #include "engine/core/stopwatch.h"
 
@@ -35,14 +34,9 @@ std::span<const Backend> builtInBackends() {
   return backends;
 }
 
-std::unique_ptr<Execution> hostExecution(std::string route, std::function<void()> compute) {
-  return hostExecution(std::move(route), {}, std::move(compute));
-}
-
-std::unique_ptr<Execution> hostExecution(std::string route, Arithmetic arithmetic,
-                                         std::function<void()> compute) {
-  return std::make_unique<HostExecution>(RunNotes{std::move(route), arithmetic},
-                                         std::move(compute));
+std::unique_ptr<Execution> hostExecution(std::string route, std::function<void()> compute,
+                                         SumTraits sums) {
+  return std::make_unique<HostExecution>(RunNotes{std::move(route), sums}, std::move(compute));
 }
 
 }  // namespace matlens

@@ -6,15 +6,15 @@
 #include <span>
 
 #include "engine/backends/options.h"
-#include "engine/plan/plan.h"
-#include "engine/problem/operands.h"
-#include "engine/verify/rule.h"
+#include "engine/core/progress.h"
+#include "engine/operations/product/plan.h"
+#include "engine/operations/sum_traits.h"
 
 namespace matlens {
 
 /// Everything a back end needs. It outlives the Execution made from it.
 struct Job {
-  Problem problem;
+  Matmul operation;
   Plan plan;
   Operands operands;
   Tensor out;
@@ -22,14 +22,9 @@ struct Job {
   Progress* progress = nullptr;
 };
 
-struct Transfers {
-  double uploadSeconds = 0;
-  double downloadSeconds = 0;
-};
-
 struct RunNotes {
   std::string route;  ///< How the product was computed, in a sentence.
-  Arithmetic arithmetic;
+  SumTraits sums;
   std::optional<Transfers> transfers;
 };
 
@@ -50,11 +45,13 @@ struct Backend {
   /// What it would run on, or why it cannot run.
   std::function<Result<std::string>(const RunOptions&)> probe;
   std::function<Result<std::unique_ptr<Execution>>(const Job&)> prepare;
+  bool foreign = false;  ///< It runs a user's kernel, which declares nothing about its sums.
 };
 
 std::span<const Backend> builtInBackends();
 
 /// An Execution that times a function on this processor.
-std::unique_ptr<Execution> hostExecution(std::string route, std::function<void()> compute);
+std::unique_ptr<Execution> hostExecution(std::string route, std::function<void()> compute,
+                                         SumTraits sums = {});
 
 }  // namespace matlens

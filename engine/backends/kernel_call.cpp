@@ -10,10 +10,11 @@
 namespace matlens {
 
 KernelCall KernelCall::of(const Job& job) {
-  return {job.problem.dtype,     job.operands.a.data(),
-          job.operands.b.data(), job.problem.readsAddend() ? job.operands.addend.data() : nullptr,
-          job.out.data(),        job.problem.alpha,
-          job.problem.beta,      job.progress};
+  const auto& [a, b, addend] = job.operands;
+  const Epilogue& epilogue = job.operation.epilogue;
+  return {
+      job.operation.dtype, a.data(), b.data(),    epilogue.readsAddend() ? addend.data() : nullptr,
+      job.out.data(),      epilogue, job.progress};
 }
 
 Result<std::string> chooseInstructions(const RunOptions& options) {

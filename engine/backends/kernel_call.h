@@ -13,11 +13,10 @@ struct KernelCall {
   const std::byte* b;
   const std::byte* addend;  ///< Null if it is not read.
   std::byte* out;
-  Value alpha, beta;
+  Epilogue epilogue;
   const Progress* progress;
 
   static KernelCall of(const Job& job);
-  bool scales() const { return alpha != 1.0 || addend != nullptr; }
 };
 
 /// With one thread, OpenMP is not entered at all.
@@ -41,10 +40,6 @@ void shareEvenly(Index count, int threads, const Work& work) {
     work(thread, shareStart(count, threads, thread), shareStart(count, threads, thread + 1));
   });
 }
-
-/// For a kernel that has something to declare about its sums.
-std::unique_ptr<Execution> hostExecution(std::string route, Arithmetic arithmetic,
-                                         std::function<void()> compute);
 
 /// The level that the options force, or else this processor's best.
 Result<std::string> chooseInstructions(const RunOptions& options);

@@ -24,6 +24,12 @@ struct GpuOptions {
   bool operator==(const GpuOptions&) const = default;
 };
 
+/// What a back end spent on moving tensors to and from its device.
+struct Transfers {
+  double uploadSeconds = 0;
+  double downloadSeconds = 0;
+};
+
 inline constexpr int maxGpuNumber = 255;
 inline constexpr int maxThreads = 1024;
 inline constexpr int maxRepeats = 1'000'000;

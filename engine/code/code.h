@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/plan/plan.h"
+#include "engine/plan/inference.h"
 
 // Programs that compute a problem with other libraries.
 namespace matlens {

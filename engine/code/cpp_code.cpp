@@ -139,7 +139,7 @@ int main() {{
 std::string cublasCode(const Problem& problem, const Plan& plan) {
   constexpr std::array<std::string_view, allDTypes.size()> types{
       "float", "double", "__half", "__nv_bfloat16", "cuComplex", "cuDoubleComplex"};
-  const cublas::CallPlan calls = cublas::planCalls(problem, plan, GpuMath::Full);
+  const cublas::CallPlan calls = cublas::planCalls(operationOf(problem), plan, GpuMath::Full);
   std::string inputs = fmt::format("ones({}), ones({}), ", elementCount(problem.a.shape),
                                    elementCount(problem.b.shape));
   if (calls.copiesAddend || calls.ones > 0)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/plan/plan.h"
+#include "engine/plan/inference.h"
 
 // Each defines `matmul` on row-major buffers, and a `main` that calls it on tensors of ones.
 namespace matlens {

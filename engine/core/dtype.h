@@ -16,6 +16,16 @@ inline constexpr std::array allDTypes{DType::F32,  DType::F64, DType::F16,
 /// Holds any element exactly.
 using Value = std::complex<double>;
 
+/// As a C++ number, real or complex.
+template <class T>
+T fromValue(Value value) {
+  if constexpr (requires(T number) { number.imag(); }) {
+    return T(value);
+  } else {
+    return static_cast<T>(value.real());
+  }
+}
+
 /// |value|, without the cost of hypot for real ones.
 inline double sizeOf(Value value) {
   return value.imag() == 0 ? std::abs(value.real()) : std::abs(value);

@@ -21,15 +21,6 @@ Value toValue(T element) {
   return Value(static_cast<AccumulatorOf<T>>(element));
 }
 
-template <class T>
-T fromValue(Value value) {
-  if constexpr (isComplexScalar<T>) {
-    return T(value);
-  } else {
-    return T(static_cast<AccumulatorOf<T>>(value.real()));
-  }
-}
-
 /// Calls `visitor.operator()<T>()` with the C++ type of `type`.
 template <class Visitor>
 decltype(auto) visitDType(DType type, const Visitor& visitor) {

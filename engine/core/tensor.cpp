@@ -1,7 +1,7 @@
 #include "engine/core/tensor.h"
 
+#include "engine/core/allocation.h"
 #include "engine/core/scalar.h"
-#include "engine/platform/memory.h"
 
 namespace matlens {
 
@@ -45,7 +45,7 @@ void Tensor::write(Index first, std::span<const Value> values) const {
     for (Value value : values) {
       // The conversion below goes through float, which alone would round twice.
       if constexpr (sizeof(T) == 2) value = roundTo(dtype_, value);
-      *element++ = fromValue<T>(value);
+      *element++ = T(fromValue<AccumulatorOf<T>>(value));
     }
   });
 }

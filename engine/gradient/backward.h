@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/plan/plan.h"
+#include "engine/plan/inference.h"
 
 namespace matlens {
 

@@ -3,6 +3,7 @@
 #include "engine/core/text.h"
 #include "engine/gradient/backward.h"
 #include "engine/gradient/naive_gradient.h"
+#include "engine/plan/parse_problem.h"
 #include "engine/platform/memory.h"
 #include "engine/platform/processor.h"
 
@@ -27,10 +28,8 @@ Result<Operand> parseOutGradient(ProblemText text, const std::string& outGradien
 Result<Job> naiveJob(const GradientInputs& inputs, Role role, const RunOptions& options,
                      Progress& progress) {
   const NaiveGradient naive(inputs.problem, role);
-  Job job{.problem = naive.problem(), .options = options, .progress = &progress};
-  job.options.threads = settled(options.threads);
-  MATLENS_TRY(job.plan, infer(job.problem).plan);
-  MATLENS_CHECK(checkMemory(job.problem, job.plan,
+  MATLENS_TRY(Job job, planJob(naive.problem(), options, progress));
+  MATLENS_CHECK(checkMemory(naive.problem(), job.plan,
                             std::ssize(options.backends) + std::ssize(options.optionalBackends),
                             options.keepErrorMaps, availableMemory()));
   progress.begin(fmt::format("Laying out the sums of {}", gradientNames[role == Role::A ? 0 : 1]));
@@ -60,7 +59,7 @@ Backend strided(Backend backend, const GradientInputs& inputs, Role role) {
     auto execution = std::make_unique<OwningExecution>();
     Job& job = execution->job = naive;
     job.plan.product = backward.product;
-    job.problem.alpha = backward.alpha;
+    job.operation.epilogue.alpha = backward.alpha;
     job.operands = {
         inputs.outGradient, role == Role::A ? inputs.operands.b : inputs.operands.a, {}};
     if (!backward.outFirst) std::swap(job.operands.a, job.operands.b);
@@ -99,9 +98,10 @@ Result<std::array<Results, 2>> runGradients(const GradientInputs& inputs, const 
     std::vector<Backend> wrapped;
     for (const Backend& backend : backends) wrapped.push_back(strided(backend, inputs, role));
     MATLENS_TRY(Job job, naiveJob(inputs, role, options, progress));
-    MATLENS_TRY(results[i], runJob(std::move(job), wrapped));
-    for (Candidate& candidate : results[i].outputs)
-      candidate.output = candidate.output.reshaped(inputs.problem.operand(role).shape);
+    MATLENS_TRY(results[i],
+                runJob(NaiveGradient(inputs.problem, role).problem(), std::move(job), wrapped));
+    for (Tensor& output : results[i].outputs)
+      output = output.reshaped(inputs.problem.operand(role).shape);
   }
   return results;
 }
@@ -117,9 +117,9 @@ Result<Verdict> verifyGradient(const GradientInputs& inputs, Role role, Candidat
   }
   MATLENS_TRY(const Job job, naiveJob(inputs, role, {.threads = threads}, progress));
   candidate.output = candidate.output.reshaped(job.plan.shape);
-  MATLENS_TRY(
-      const std::vector<Verdict> verdicts,
-      verify(Reference(job.problem, job.operands), {&candidate, 1}, job.options.threads, progress));
+  MATLENS_TRY(const std::vector<Verdict> verdicts,
+              verify(Reference(NaiveGradient(inputs.problem, role).problem(), job.operands),
+                     {&candidate, 1}, job.options.threads, progress));
   return verdicts[0];
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/run/runner.h"
+#include "engine/run/run_job.h"
+#include "engine/verify/verify.h"
 
 // The gradients of A and B, given dOut, the gradient of Out. For complex numbers they follow
 // PyTorch's convention. Arrays of two hold that of A, then that of B.

@@ -6,9 +6,11 @@
 #include <charconv>
 
 #include "engine/core/text.h"
+#include "engine/io/open.h"
 #include "engine/messages/einsum.h"
 #include "engine/messages/known_messages.h"
-#include "engine/plan/plan.h"
+#include "engine/plan/inference.h"
+#include "engine/plan/parse_problem.h"
 
 namespace matlens {
 namespace {

@@ -6,6 +6,7 @@
 #include "engine/core/text.h"
 #include "engine/io/contents.h"
 #include "engine/io/nested_list.h"
+#include "engine/io/open.h"
 
 namespace matlens {
 namespace {

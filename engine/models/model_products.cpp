@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "engine/core/text.h"
+#include "engine/io/open.h"
 #include "engine/models/architectures.h"
-#include "engine/plan/plan.h"
+#include "engine/plan/inference.h"
+#include "engine/plan/parse_problem.h"
 #include "engine/report/table.h"
 
 namespace matlens {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/io/tensor_file.h"
 #include "engine/models/model.h"
 #include "engine/problem/problem_text.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/plan/plan.h"
+#include "engine/plan/inference.h"
 
 // The first half of planning: which axes meet, and whether they fit. It knows nothing of strides.
 namespace matlens {

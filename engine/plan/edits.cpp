@@ -7,8 +7,9 @@
 
 #include "engine/core/shape_text.h"
 #include "engine/core/text.h"
+#include "engine/io/open.h"
 #include "engine/plan/dialect.h"
-#include "engine/plan/plan.h"
+#include "engine/plan/inference.h"
 #include "engine/plan/sizes.h"
 
 namespace matlens {

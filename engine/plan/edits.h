@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "engine/plan/fixes.h"
-#include "engine/plan/plan.h"
+#include "engine/plan/inference.h"
 
 namespace matlens {
 

@@ -8,6 +8,7 @@
 #include <set>
 #include "engine/plan/alignment.h"
 #include "engine/plan/edits.h"
+#include "engine/plan/parse_problem.h"
 
 namespace matlens {
 namespace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/problem/problem.h"
 #include "engine/problem/problem_text.h"
 
 namespace matlens {

@@ -20,8 +20,7 @@ Value times(Value a, Value b) {
 Preview::Preview(const Problem& problem, Plan plan)
     : plan_(std::move(plan)),
       dtype_(problem.dtype),
-      alpha_(problem.alpha),
-      beta_(problem.beta),
+      epilogue_(operationOf(problem).epilogue),
       a_(problem, Role::A),
       b_(problem, Role::B),
       readsFiles_(problem.a.file || problem.b.file) {
@@ -77,8 +76,13 @@ std::vector<Value> Preview::outputValues(Index item, const Region& region) const
     for (Index i = 0; i < region.rows; ++i) {
       Value total;
       for (Index k = 0; k < depth; ++k) total += times(a[i * depth + k], b[k]);
-      const Value addend = addendAt(item, region.row + i, region.column + j).value_or(0);
-      values[i * region.columns + j] = roundTo(dtype_, times(alpha_, total) + times(beta_, addend));
+      const auto addend = [&] { return *addendAt(item, region.row + i, region.column + j); };
+      if (isComplex(dtype_)) {
+        epilogue_.apply<Value>(total, addend);
+      } else {
+        epilogue_.apply<double>(total, addend);
+      }
+      values[i * region.columns + j] = roundTo(dtype_, total);
     }
   }
   return values;

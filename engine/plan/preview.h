@@ -28,7 +28,7 @@ class Preview {
 
   Plan plan_;
   DType dtype_;
-  Value alpha_, beta_;
+  Epilogue epilogue_;
   LazyOperand a_, b_;
   std::optional<LazyOperand> addend_;
   bool readsFiles_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/plan/fixes.h"
-#include "engine/plan/plan.h"
+#include "engine/plan/inference.h"
 
 namespace matlens {
 

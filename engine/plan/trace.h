@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "engine/plan/plan.h"
+#include "engine/plan/inference.h"
 
 // Which cells feed which. Rows and columns are those of one batch item after its transpose.
 namespace matlens {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/plan/plan.h"
+#include "engine/plan/inference.h"
 
 // Unknown sizes get small stand-ins, so that one planner serves and the problem can be drawn.
 namespace matlens {

@@ -62,6 +62,7 @@ struct Problem {
   Value alpha = 1;
   Value beta = 1;
   DType dtype = DType::F32;
+  bool statesType = false;  ///< An option gave a type, so none is to be guessed from the values.
   Fill fill = Fill::Normal;
   std::uint64_t seed = 0;
   std::optional<TensorFile> checked;  ///< Another kernel's output.

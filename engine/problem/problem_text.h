@@ -1,11 +1,11 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 
-#include "engine/io/open.h"
-#include "engine/problem/problem.h"
+#include "engine/core/shape.h"
 
 namespace matlens {
 
@@ -65,13 +65,6 @@ inline constexpr std::array<Field<bool>, 4> flagFields{{
     {"adjoint-a", &ProblemText::adjointA, "Transpose and conjugate A"},
     {"adjoint-b", &ProblemText::adjointB, "Transpose and conjugate B"},
 }};
-
-/// Reads every field, and the header of every file. It does not check that the shapes multiply.
-/// It refuses a size that is unknown.
-Result<Problem> parseProblem(const ProblemText& text);
-
-/// The same, but unknown sizes get stand-ins, with which the shapes multiply if they can.
-Result<Problem> parseOpenProblem(const ProblemText& text);
 
 /// The same text with a name bound to `size`, in the place where it is bound now, or else unbound.
 ProblemText withSize(ProblemText text, const std::string& name, std::optional<Index> size);

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "engine/report/report.h"
+#include "engine/run/report.h"
 
 // The JSON that scripts rely on and documents store. docs/command-line.md lists the fields.
 namespace matlens {

@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "engine/core/text.h"
+#include "engine/io/open.h"
 #include "engine/report/json.h"
 
 namespace matlens {

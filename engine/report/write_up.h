@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/report/report.h"
+#include "engine/problem/problem.h"
+#include "engine/run/report.h"
 
 // A report for people to read, and to attach to a bug.
 namespace matlens {

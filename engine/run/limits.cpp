@@ -5,6 +5,7 @@
 
 #include "engine/backends/cpu/cpu_backend.h"
 #include "engine/backends/kernel_call.h"
+#include "engine/core/allocation.h"
 #include "engine/platform/memory.h"
 #include "engine/platform/processor.h"
 #include "engine/run/timing.h"
@@ -22,7 +23,8 @@ Result<double> fastestCall(std::function<void()> compute, Progress& progress) {
   return timing.minimum();
 }
 
-Result<double> bandwidth(const cpu::Module& module, double bytes, int threads, Progress& progress) {
+Result<double> bandwidth(const cpu::KernelModule& module, double bytes, int threads,
+                         Progress& progress) {
   const Index share = roundUp(static_cast<Index>(bytes) / threads + 1, page);
   MATLENS_TRY(const auto memory, allocateBytes(share * threads));
   MATLENS_CHECK(forEachRange(
@@ -48,16 +50,17 @@ Result<Limits> measureLimits(DType type, double problemBytes, const RunOptions& 
   progress.begin("Measuring this machine's limits");
   const int threads = options.threads > 0 ? options.threads : defaultThreads();
   MATLENS_TRY(const cpu::Kernels kernels, cpu::loadKernels(options));
-  const cpu::Module& module = *kernels.module;
-  const cpu::Input input = isDoublePrecision(type)                         ? cpu::Input::F64
-                           : type == DType::BF16 && kernels.geometry.pairs ? cpu::Input::Bf16Pairs
-                                                                           : cpu::Input::F32;
+  const cpu::KernelModule& module = *kernels.module;
+  const cpu::TileInput input = isDoublePrecision(type) ? cpu::TileInput::F64
+                               : type == DType::BF16 && kernels.isa.pairs
+                                   ? cpu::TileInput::Bf16Pairs
+                                   : cpu::TileInput::F32;
   constexpr Index rounds = 200'000;
   const auto spin = [&](int /*thread*/) { module.spin(input, rounds); };
   MATLENS_TRY(const double seconds, fastestCall([&] { onThreads(threads, spin); }, progress));
 
   Limits limits{.flopPerSecond = module.spin(input, 1) * rounds * threads / seconds,
-                .hasAmx = kernels.geometry.amx && traits(type).bytes == 2};
+                .hasAmx = kernels.isa.amx && traits(type).bytes == 2};
   const double large = std::min(uncachedBytes, availableMemory() / 4);
   MATLENS_TRY(limits.memoryBandwidth, bandwidth(module, large, threads, progress));
   limits.problemBandwidth = limits.memoryBandwidth;

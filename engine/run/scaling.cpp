@@ -8,8 +8,10 @@
 #include "engine/backends/cpu/cpu_backend.h"
 #include "engine/core/stopwatch.h"
 #include "engine/core/text.h"
+#include "engine/plan/inference.h"
+#include "engine/plan/parse_problem.h"
 #include "engine/platform/processor.h"
-#include "engine/run/runner.h"
+#include "engine/run/run_job.h"
 
 namespace matlens {
 namespace {
@@ -19,9 +21,9 @@ constexpr double mostBytes = 1e9;
 constexpr int samplesPerPoint = 5;
 
 /// The `cpu` back end as a caller without a batched product would use it: one call for each matrix.
-class Loop : public Execution {
+class CallLoop : public Execution {
  public:
-  Loop(const Job& job, cpu::Kernels kernels) : job_(job), item_(job), kernels_(kernels) {
+  CallLoop(const Job& job, cpu::Kernels kernels) : job_(job), item_(job), kernels_(kernels) {
     item_.plan.product.batch.clear();
   }
 
@@ -61,7 +63,7 @@ std::array<Backend, 2> batchedAndLooped() {
   backends[1].title = "A loop of calls";
   backends[1].prepare = [](const Job& job) -> Result<std::unique_ptr<Execution>> {
     MATLENS_TRY(const cpu::Kernels kernels, cpu::loadKernels(job.options));
-    return std::make_unique<Loop>(job, kernels);
+    return std::make_unique<CallLoop>(job, kernels);
   };
   return backends;
 }

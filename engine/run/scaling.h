@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/backends/backend.h"
+#include "engine/problem/problem.h"
 #include "engine/problem/problem_text.h"
 
 namespace matlens {

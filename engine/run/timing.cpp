@@ -1,7 +1,6 @@
 #include "engine/run/timing.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "engine/core/stopwatch.h"
 
@@ -16,24 +15,6 @@ constexpr Index mostCallsPerSample = 4096;
 constexpr size_t mostSamples = 200;
 
 }  // namespace
-
-double Timing::quantile(double fraction) const {
-  if (samples.empty()) return 0;
-  std::vector<double> sorted = samples;
-  std::ranges::sort(sorted);
-  const double position = fraction * static_cast<double>(sorted.size() - 1);
-  const auto below = static_cast<size_t>(position);
-  return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)],
-                   position - static_cast<double>(below));
-}
-
-double Timing::spread() const {
-  return median() > 0 ? (quantile(0.75) - quantile(0.25)) / median() : 0;
-}
-
-double Timing::billionsPerSecond(double amount) const {
-  return median() > 0 ? amount / median() / 1e9 : 0;
-}
 
 Result<Timing> measure(Execution& execution, const RunOptions& options, Progress& progress) {
   const int repeats = options.repeats;

@@ -5,7 +5,8 @@
 #include <algorithm>
 
 #include "engine/core/text.h"
-#include "engine/plan/plan.h"
+#include "engine/plan/inference.h"
+#include "engine/plan/parse_problem.h"
 
 namespace matlens {
 namespace {

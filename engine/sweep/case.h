@@ -2,6 +2,7 @@
 
 #include <bitset>
 
+#include "engine/problem/problem.h"
 #include "engine/problem/problem_text.h"
 #include "engine/sweep/kernel_choice.h"
 

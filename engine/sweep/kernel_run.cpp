@@ -1,6 +1,7 @@
 #include "engine/sweep/kernel_run.h"
 
 #include "engine/core/text.h"
+#include "engine/plan/parse_problem.h"
 #include "engine/sweep/kernel_trials.h"
 
 namespace matlens {
@@ -8,10 +9,10 @@ namespace {
 
 constexpr Arithmetic foreign{.foreign = true};
 
-KernelTrials::Task forwardTask(const Job& job, KernelLayout layout) {
-  const auto judge = [&job](const std::vector<Tensor>& outputs) -> Result<Grade> {
+KernelTrials::Task forwardTask(const Problem& problem, const Job& job, KernelLayout layout) {
+  const auto judge = [&](const std::vector<Tensor>& outputs) -> Result<Grade> {
     const Candidate candidate{outputs[0], foreign};
-    MATLENS_TRY(const auto verdicts, verify(Reference(job.problem, job.operands), {&candidate, 1},
+    MATLENS_TRY(const auto verdicts, verify(Reference(problem, job.operands), {&candidate, 1},
                                             job.options.threads, *job.progress));
     return verdicts[0].grade;
   };
@@ -20,14 +21,15 @@ KernelTrials::Task forwardTask(const Job& job, KernelLayout layout) {
 
 class KernelExecution : public Execution {
  public:
-  KernelExecution(KernelHost& host, const Job& job, KernelLayout layout, Observations& seen)
-      : trials_(host, job, forwardTask(job, layout)), seen_(seen) {}
+  KernelExecution(KernelHost& host, const Problem& problem, const Job& job, KernelLayout layout,
+                  Observations& seen)
+      : trials_(host, problem, job, forwardTask(problem, job, layout)), seen_(seen) {}
 
   Result<double> time(Index calls) override { return trials_.time(calls); }
 
   Result<RunNotes> finish() override {
     MATLENS_TRY(seen_, trials_.finish());
-    return RunNotes{.route = "Called and timed in a process of its own.", .arithmetic = foreign};
+    return RunNotes{.route = "Called and timed in a process of its own."};
   }
 
  private:
@@ -60,12 +62,12 @@ Result<KernelGradients> examineGradients(const GradientInputs& inputs, const Run
     MATLENS_TRY(task.outputs.emplace_back(),
                 Tensor::allocate(inputs.problem.dtype, inputs.problem.operand(role).shape));
   }
-  const Job job{.problem = inputs.problem,
+  const Job job{.operation = operationOf(inputs.problem),
                 .plan = inputs.plan,
                 .operands = inputs.operands,
                 .options = options,
                 .progress = &progress};
-  KernelTrials trials(host, job, task);
+  KernelTrials trials(host, inputs.problem, job, task);
   MATLENS_CHECK(trials.time(1));
   MATLENS_TRY(const Observations seen, trials.finish());
   KernelGradients found{.printed = seen.printed};
@@ -89,15 +91,17 @@ Result<KernelResults> runWithKernel(const ProblemText& text, const RunOptions& o
                                     std::span<const Backend> backends) {
   progress.begin("Loading " + host.choice().title());
   MATLENS_CHECK(host.start(progress));
+  MATLENS_TRY(const Problem problem, parseProblem(text));
   Observations seen;
   std::vector<Backend> all(backends.begin(), backends.end());
   const KernelChoice kernel = host.choice().with(layout);
   all.push_back({std::string(kernelBackend), kernel.title(),
                  [&](const RunOptions&) -> Result<std::string> { return host.abilities().device; },
                  [&](const Job& job) -> Result<std::unique_ptr<Execution>> {
-                   return std::make_unique<KernelExecution>(host, job, layout, seen);
-                 }});
-  MATLENS_TRY(Results results, runProblem(text, options, progress, all));
+                   return std::make_unique<KernelExecution>(host, problem, job, layout, seen);
+                 },
+                 true});
+  MATLENS_TRY(Results results, runProblem(text, problem, options, progress, all));
 
   Report& report = results.report;
   const auto run = std::ranges::find(report.runs, kernelBackend, &Run::backend);

@@ -42,7 +42,7 @@ Result<Index> countNan(const Tensors& tensors, const Job& job, const Test& count
 
 /// Elements that were NaN and are now numbers, other than the finite poison left as it was.
 Result<Index> countCured(const Tensors& before, const Tensors& after, const Job& job) {
-  const Index size = traits(job.problem.dtype).bytes;
+  const Index size = traits(job.operation.dtype).bytes;
   return countNan(before, job, [&](size_t t, Index element) {
     const std::byte* bytes = after[t].data() + element * size;
     return std::count(bytes, bytes + size, static_cast<std::byte>(Poison::Finite)) < size &&
@@ -68,11 +68,11 @@ Verdict Observations::amend(Verdict verdict) const {
   return verdict;
 }
 
-KernelTrials::KernelTrials(KernelHost& host, const Job& job, Task task)
-    : host_(host), job_(job), task_(std::move(task)) {}
+KernelTrials::KernelTrials(KernelHost& host, const Problem& problem, const Job& job, Task task)
+    : host_(host), problem_(problem), job_(job), task_(std::move(task)) {}
 
 Result<Arena> KernelTrials::arrange(std::optional<KernelLayout> layout) const {
-  const Problem& problem = job_.problem;
+  const Problem& problem = problem_;
   const bool simple = host_.abilities().simple && !task_.dout;
   if (simple && (problem.dtype != DType::F32 || problem.heads > 1 || problem.alpha != 1.0 ||
                  problem.addend || task_.layout != KernelLayout::RowMajor)) {
@@ -101,7 +101,7 @@ Result<Arena> KernelTrials::arrange(std::optional<KernelLayout> layout) const {
 }
 
 json KernelTrials::describe(const Arena& arena) const {
-  const Problem& problem = job_.problem;
+  const Problem& problem = problem_;
   const Plan& plan = job_.plan;
   const Value beta = problem.addend && !task_.dout ? problem.beta : 0;
   json batch = json::array();
@@ -179,7 +179,7 @@ Result<void> KernelTrials::varyOutputs() {
     keep(*arena_);  // There is another fault, which NaN would hide.
     return {};
   }
-  const bool unread = job_.problem.addend && !job_.problem.readsAddend();
+  const bool unread = problem_.addend && !problem_.readsAddend();
   seen_.finding = {
       "stale-output",
       fmt::format("What {} held before the call leaks into {}. The result is right only if that "
@@ -205,7 +205,7 @@ Result<void> KernelTrials::varyGuards() {
 }
 
 Result<void> KernelTrials::varyLayout() {
-  const bool transposed = job_.problem.a.transpose || job_.problem.b.transpose;
+  const bool transposed = problem_.a.transpose || problem_.b.transpose;
   if (task_.layout == KernelLayout::RowMajor && !transposed) return {};
   MATLENS_TRY(const Grade asGiven, task_.judge(task_.outputs));
   if (asGiven != Grade::Fail) return {};

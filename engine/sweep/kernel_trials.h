@@ -29,7 +29,7 @@ class KernelTrials {
     Judge judge;
   };
 
-  KernelTrials(KernelHost& host, const Job& job, Task task);
+  KernelTrials(KernelHost& host, const Problem& problem, const Job& job, Task task);
 
   /// Makes the first call, or later as many as are asked for. After a finding it makes none.
   Result<double> time(Index calls);
@@ -50,6 +50,7 @@ class KernelTrials {
   Result<void> varyLayout();
 
   KernelHost& host_;
+  const Problem& problem_;
   const Job& job_;
   Task task_;
   std::optional<Arena> arena_;

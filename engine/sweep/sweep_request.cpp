@@ -4,6 +4,7 @@
 
 #include "engine/core/number_text.h"
 #include "engine/core/text.h"
+#include "engine/plan/parse_problem.h"
 
 namespace matlens {
 namespace {

@@ -6,6 +6,8 @@
 
 #include "engine/backends/cpu/cpu_backend.h"
 #include "engine/backends/cpu/schedule.h"
+#include "engine/plan/inference.h"
+#include "engine/plan/parse_problem.h"
 #include "engine/platform/module.h"
 #include "engine/platform/processor.h"
 #include "tests/support/jobs.h"
@@ -28,8 +30,8 @@ Tensor guarded(const Tensor& tensor, bool atStart) {
   return {tensor.dtype(), tensor.shape(), {data, [=](std::byte*) { munmap(mapping, length); }}};
 }
 
-Job guardedJob(const ProblemText& text) {
-  Job job = makeJob(text);
+TestJob guardedJob(const ProblemText& text) {
+  TestJob job = makeJob(text);
   const bool atStart = job.problem.seed % 4 == 3;
   for (Tensor* tensor : {&job.operands.a, &job.operands.b, &job.out})
     *tensor = guarded(*tensor, atStart);
@@ -40,7 +42,7 @@ Job guardedJob(const ProblemText& text) {
 /// "wide" has every route of AVX-512 and AMX in portable code, so that any processor tests them.
 cpu::Kernels kernelsOf(const std::string& level) {
   if (level != "wide") return must(cpu::loadKernels({.instructions = level}));
-  return {static_cast<const cpu::Module*>(must(loadModule("test-wide"))), {64, true, true}};
+  return {static_cast<const cpu::KernelModule*>(must(loadModule("test-wide"))), {64, true, true}};
 }
 
 std::string bitsOf(const Tensor& tensor) {
@@ -74,12 +76,12 @@ class BackendsTest : public QObject {
     }
   }
 
-  static std::string faultOf(const Job& job) {
+  static std::string faultOf(const TestJob& job) {
     std::string fault;
     std::set<std::string> passed;
     forEachRoute(job, [&](const RunNotes& notes) {
       if (!passed.insert(bitsOf(job.out)).second) return;
-      const Verdict verdict = judge(job, notes.arithmetic);
+      const Verdict verdict = judge(job, {notes.sums.truncates, notes.sums.flushes});
       if (verdict.grade != Grade::Pass || verdict.elements != job.out.size())
         fault += notes.route + " " + verdict.message + "\n";
     });
@@ -100,7 +102,7 @@ class BackendsTest : public QObject {
   }
 
   void givesKnownValues() {
-    const Job job = makeJob({.a = "3,8", .b = "2,16", .heads = "4", .fill = "arange"});
+    const TestJob job = makeJob({.a = "3,8", .b = "2,16", .heads = "4", .fill = "arange"});
     forEachRoute(job, [&](const RunNotes&) {
       QCOMPARE(job.out.at(0), Value(16));
       QCOMPARE(job.out.at(4), Value(68));
@@ -144,7 +146,7 @@ class BackendsTest : public QObject {
 
   void sumsSixteenBitTypesInFloat32() {
     for (const char* type : {"f16", "bf16"}) {
-      const Job job = makeJob({.a = "2,4096", .b = "4096,20", .dtype = type, .fill = "ones"});
+      const TestJob job = makeJob({.a = "2,4096", .b = "4096,20", .dtype = type, .fill = "ones"});
       forEachRoute(job, [&](const RunNotes&) { QCOMPARE(job.out.at(39), Value(4096)); });
     }
   }
@@ -153,10 +155,10 @@ class BackendsTest : public QObject {
   void keepsNanAndInfinityInTheirRowAndColumn() {
     for (const DType type : allDTypes) {
       for (const auto& [k, n] : {std::pair<Index, Index>{21, 19}, {7, 3}, {3, 3}}) {
-        const Job job = makeJob({.a = fmt::format("2,3,{}", k),
-                                 .b = fmt::format("2,{},{}", k, n),
-                                 .dtype = std::string(traits(type).name),
-                                 .fill = "ones"});
+        const TestJob job = makeJob({.a = fmt::format("2,3,{}", k),
+                                     .b = fmt::format("2,{},{}", k, n),
+                                     .dtype = std::string(traits(type).name),
+                                     .fill = "ones"});
         job.operands.a.set(k + 1, HUGE_VAL);
         job.operands.b.set(2 * n - 1, std::nan(""));
         QCOMPARE(faultOf(job), "");
@@ -170,7 +172,7 @@ class BackendsTest : public QObject {
   /// A product with 1 widens each value and rounds it back; one with 1.375 has to round.
   void convertsEverySixteenBitValue() {
     for (const DType type : {DType::F16, DType::BF16}) {
-      const Job job =
+      const TestJob job =
           makeJob({.a = "1,1", .b = "1,65536", .dtype = std::string(traits(type).name)});
       auto* bits = reinterpret_cast<std::uint16_t*>(job.operands.b.data());
       std::iota(bits, bits + 65536, 0);
@@ -178,7 +180,7 @@ class BackendsTest : public QObject {
         job.operands.a.set(0, factor);
         std::set<std::string> seen;
         forEachRoute(job, [&](const RunNotes& notes) {
-          if (notes.arithmetic.flushes || !seen.insert(bitsOf(job.out)).second) return;
+          if (notes.sums.flushes || !seen.insert(bitsOf(job.out)).second) return;
           for (Index i = 0; i < 65536; ++i) {
             const double expected = roundTo(type, factor * job.operands.b.at(i).real()).real();
             const double found = job.out.at(i).real();
@@ -192,11 +194,11 @@ class BackendsTest : public QObject {
   void keepsSubnormalsUnlessItSaysOtherwise() {
     for (const auto& [type, tiny] :
          {std::pair{"bf16", 0x1p-130}, {"f16", 0x1p-24}, {"f32", 0x1p-140}}) {
-      const Job job = makeJob({.a = "5,4", .b = "4,7", .dtype = type, .fill = "ones"});
+      const TestJob job = makeJob({.a = "5,4", .b = "4,7", .dtype = type, .fill = "ones"});
       fillWith(job.operands.a, [value = tiny](Index) { return value; });
       forEachRoute(job, [&, value = tiny](const RunNotes& notes) {
-        QVERIFY(!notes.arithmetic.flushes || job.problem.dtype == DType::BF16);
-        if (!notes.arithmetic.flushes) QCOMPARE(job.out.at(34), Value(4 * value));
+        QVERIFY(!notes.sums.flushes || job.problem.dtype == DType::BF16);
+        if (!notes.sums.flushes) QCOMPARE(job.out.at(34), Value(4 * value));
       });
     }
   }
@@ -205,7 +207,7 @@ class BackendsTest : public QObject {
     if (name() == "naive") QSKIP("The reference does not read plans.");
     for (const char* type : {"f32", "f16", "bf16", "c128"}) {
       for (const Index run : {4, 5}) {
-        Job job = guardedJob({.a = "7,60", .b = "60,18", .dtype = type});
+        TestJob job = guardedJob({.a = "7,60", .b = "60,18", .dtype = type});
         const Offsets step = job.plan.product.sums[0].stride;
         job.plan.product.sums = {{20 / run, step}, {3, step * 20}, {run, step * (20 / run)}};
         QCOMPARE(faultOf(job), "");
@@ -222,7 +224,7 @@ class BackendsTest : public QObject {
              {.a = "3001,3,3", .b = "3001,3,3"},
              {.a = "1003,700", .b = "700"}}) {
       std::array<std::vector<std::string>, 3> outputs;
-      Job job = makeJob(text);
+      TestJob job = makeJob(text);
       for (const int threads : {1, 2, 5}) {
         job.options.threads = threads;
         forEachRoute(job,
@@ -246,7 +248,7 @@ class BackendsTest : public QObject {
                 .kvHeads = "1024",
                 .transposeB = true}}) {
         const Product product = must(infer(must(parseProblem(text))).plan).product;
-        const cpu::Request request{product, type, true, kernelsOf(level()).geometry, 64};
+        const cpu::Request request{product, type, true, kernelsOf(level()).isa, 64};
         for (size_t rank = 0; const auto schedule = cpu::makeSchedule(request, rank); ++rank)
           QVERIFY2(schedule->scratchPerThread() < 32 << 20, toArguments(text).c_str());
       }
@@ -258,8 +260,7 @@ class BackendsTest : public QObject {
     const auto threadsFor = [](const char* shape) {
       const Product product =
           must(infer(must(parseProblem({.a = shape, .b = shape}))).plan).product;
-      return cpu::makeSchedule({product, DType::F32, false, kernelsOf(level()).geometry, 16})
-          ->threads;
+      return cpu::makeSchedule({product, DType::F32, false, kernelsOf(level()).isa, 16})->threads;
     };
     QCOMPARE(threadsFor("8,8,8"), 1);
     QCOMPARE(threadsFor("512,512"), 16);
@@ -268,7 +269,7 @@ class BackendsTest : public QObject {
   void offersEveryRoute() {
     if (level() != "wide") QSKIP("Only this level has them all.");
     const auto chosenFor = [](const ProblemText& text) {
-      const Job job = makeJob(text);
+      const TestJob job = makeJob(text);
       return must(must(cpu::prepare(job, kernelsOf("wide")))->finish()).route;
     };
     VERIFY_CONTAINS(chosenFor({.a = "99,2,2", .b = "99,2,2"}), "by shuffles");
@@ -281,19 +282,19 @@ class BackendsTest : public QObject {
 
   void trustsAmxOnlyIfItProvesItself() {
     if (level() != "wide") QSKIP("Only this level has AMX on every processor.");
-    static const cpu::Module& sound = *kernelsOf("wide").module;
+    static const cpu::KernelModule& sound = *kernelsOf("wide").module;
     QVERIFY(cpu::provesAmx(sound));
-    cpu::Module broken = sound;
+    cpu::KernelModule broken = sound;
     broken.tile = [](const cpu::TileKind& kind, Index rows, Index columns,
                      Index terms) -> cpu::Kernel {
-      if (kind.route == cpu::Route::Amx) return [](const cpu::Step&) {};
+      if (kind.route == cpu::Route::Amx) return [](const cpu::KernelStep&) {};
       return sound.tile(kind, rows, columns, terms);
     };
     QVERIFY(!cpu::provesAmx(broken));
   }
 
   void stopsWhenCancelled() {
-    Job job = makeJob({.a = "64,300", .b = "300,64"});
+    TestJob job = makeJob({.a = "64,300", .b = "300,64"});
     Progress cancelled;
     cancelled.cancel();
     job.progress = &cancelled;

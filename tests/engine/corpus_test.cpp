@@ -43,15 +43,15 @@ std::vector<Data> kindsOfData(DType type, std::mt19937& random) {
   return kinds;
 }
 
-Job jobOn(const Data& data, DType type, Index side, Index depth, bool scaled,
-          const char* arithmetic = "") {
-  const Job job = makeJob({.a = formatShape({side, depth}),
-                           .b = formatShape({depth, side}),
-                           .addend = scaled ? formatShape({side, side}) : "",
-                           .alpha = scaled ? "-0.7" : "",
-                           .beta = scaled ? "1.3" : "",
-                           .dtype = std::string(traits(type).name),
-                           .arithmetic = arithmetic});
+TestJob jobOn(const Data& data, DType type, Index side, Index depth, bool scaled,
+              const char* arithmetic = "") {
+  const TestJob job = makeJob({.a = formatShape({side, depth}),
+                               .b = formatShape({depth, side}),
+                               .addend = scaled ? formatShape({side, side}) : "",
+                               .alpha = scaled ? "-0.7" : "",
+                               .beta = scaled ? "1.3" : "",
+                               .dtype = std::string(traits(type).name),
+                               .arithmetic = arithmetic});
   const auto valueAt = [&](Index k, bool ofB) {
     return Value(data.value(k, ofB), isComplex(type) ? data.value(k, false) / 2 : 0);
   };
@@ -123,11 +123,11 @@ class CorpusTest : public QObject {
       const std::vector<Kernel> kernels = rightKernels(type);
       for (const Index depth : {1, 2, 7, 64, 259, 4100, 65536}) {
         for (const Data& data : kindsOfData(type, random_)) {
-          const Job job = jobOn(data, type,
-                                data.constant || depth > 5000 ? 1
-                                : depth > 100                 ? 2
-                                                              : 7,
-                                depth, random_() % 3 == 0);
+          const TestJob job = jobOn(data, type,
+                                    data.constant || depth > 5000 ? 1
+                                    : depth > 100                 ? 2
+                                                                  : 7,
+                                    depth, random_() % 3 == 0);
           for (size_t k = 0; k < kernels.size(); ++k) {
             if (depth > 5000 && random_() % 4 != 0) continue;
             computeWith(job, kernels[k]);
@@ -150,7 +150,7 @@ class CorpusTest : public QObject {
       for (const Index depth : {48, 259, 1536}) {
         for (const Data& data : kindsOfData(type, random_)) {
           if (data.constant || data.name == "tiny" || data.name == "large") continue;
-          Job job = jobOn(data, type, 6, depth, false, declared != nullptr ? declared : "");
+          TestJob job = jobOn(data, type, 6, depth, false, declared != nullptr ? declared : "");
           computeWith(job, kernel);
           const std::string label =
               fmt::format("{} as {}, K {}, {}", traits(type).name, id, depth, data.name);
@@ -179,7 +179,7 @@ class CorpusTest : public QObject {
   }
 
   void namesPartsThatWereRoundedApart() {
-    const Job job = makeJob({.a = "9,120", .b = "120,9", .dtype = "f16"});
+    const TestJob job = makeJob({.a = "9,120", .b = "120,9", .dtype = "f16"});
     computeWith(job, [](const Factors& factors) {
       Value total;
       for (auto part = factors.begin(); part != factors.end(); part += 40)
@@ -194,7 +194,7 @@ class CorpusTest : public QObject {
   void findsFaultsUnderDeclaredArithmetic() {
     for (const auto& [type, declared, id, kernel] : narrowings()) {
       if (declared == nullptr) continue;
-      const Job job = jobOn(kindsOfData(type, random_)[0], type, 8, 67, false, declared);
+      const TestJob job = jobOn(kindsOfData(type, random_)[0], type, 8, 67, false, declared);
       computeWith(job, [&, &narrow = kernel](Factors factors) {
         factors.resize(64);
         return narrow(factors);
@@ -206,7 +206,7 @@ class CorpusTest : public QObject {
   }
 
   void acceptsFlushedSubnormalsOnlyIfDeclaredOrForeign() {
-    const Job job = makeJob({.a = "4,8", .b = "8,4", .dtype = "bf16"});
+    const TestJob job = makeJob({.a = "4,8", .b = "8,4", .dtype = "bf16"});
     fillWith(job.operands.a, [](Index i) { return i % 2 == 0 ? 0x1.8p-128 : 0x1.4p-126; });
     fillWith(job.operands.b, [](Index) { return 1e30; });
     computeWith(job,

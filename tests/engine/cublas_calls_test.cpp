@@ -10,7 +10,7 @@ class CublasCallsTest : public QObject {
 
   static CallPlan callsFor(const ProblemText& text, GpuMath math = GpuMath::Full) {
     const Problem problem = must(parseProblem(text));
-    return planCalls(problem, must(infer(problem).plan), math);
+    return planCalls(operationOf(problem), must(infer(problem).plan), math);
   }
   static Call firstCall(const ProblemText& text, GpuMath math = GpuMath::Full) {
     return callsFor(text, math).strategies.at(0).calls.at(0);
@@ -83,3 +83,5 @@ class CublasCallsTest : public QObject {
 
 QTEST_APPLESS_MAIN(CublasCallsTest)
 #include "cublas_calls_test.moc"
+#include "engine/plan/inference.h"
+#include "engine/plan/parse_problem.h"

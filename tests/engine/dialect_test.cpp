@@ -55,7 +55,7 @@ class DialectTest : public QObject {
                                  const Result<Plan>& plan) {
     if ((plan ? Json(plan->shape) : Json()) != entry["shape"]) return "the shape";
     if (!plan) return "";
-    const Job job = makeJob(text);
+    const TestJob job = makeJob(text);
     if (traits(job.problem.dtype).longName != entry["type"].get<std::string>()) return "the type";
     if (entry.contains("declared") &&
         Json(declaredByPaddle(job.problem, *plan).later) != entry["declared"])
@@ -151,3 +151,4 @@ class DialectTest : public QObject {
 
 QTEST_APPLESS_MAIN(DialectTest)
 #include "dialect_test.moc"
+#include "engine/plan/parse_problem.h"

@@ -67,7 +67,7 @@ class GradientTest : public QObject {
     const auto results = run(inputs);
     for (size_t i = 0; i < results.size(); ++i) {
       const Tensor& operand = i == 0 ? inputs.operands.a : inputs.operands.b;
-      const Tensor& gradient = results[i].outputs[0].output;
+      const Tensor& gradient = results[i].outputs[0];
       if (gradient.shape() != operand.shape()) return "a wrong shape";
       for (Index element = 0; element < operand.size(); element += 1 + operand.size() / 6) {
         const Value expected{
@@ -91,8 +91,7 @@ class GradientTest : public QObject {
   void roundsOnceOverManySummedAxes() {
     // A float16 total that took one item at a time would stop growing at 2048.
     const auto results = run(load({.a = "2,3", .b = "4096,3,1", .dtype = "f16", .fill = "ones"}));
-    for (const Candidate& candidate : results[0].outputs)
-      QCOMPARE(candidate.output.at(5), Value(4096));
+    for (const Tensor& gradient : results[0].outputs) QCOMPARE(gradient.at(5), Value(4096));
   }
 
   void matchesFiniteDifferences() {
@@ -127,7 +126,7 @@ class GradientTest : public QObject {
         }
         const auto results = run(inputs);
         for (size_t i = 0; i < results.size(); ++i) {
-          for (const auto& [gradient, arithmetic] : results[i].outputs) {
+          for (const Tensor& gradient : results[i].outputs) {
             std::vector<double> parts(gradient.size() * traits(gradient.dtype()).parts);
             gradient.read(0, 1, gradient.size(), parts.data());
             QVERIFY2(parts == entry["gradients"][i].get<std::vector<double>>(), line.c_str());
@@ -140,7 +139,7 @@ class GradientTest : public QObject {
 
   void failsAGradientThatSkipsTheSumOrTheConjugate() {
     const GradientInputs inputs = load({.a = "4,3,5", .b = "5,6", .dtype = "c64"});
-    const Tensor right = run(inputs)[1].outputs[0].output;
+    const Tensor right = run(inputs)[1].outputs[0];
     const auto gradeOf = [&](const Tensor& gradient) {
       return must(verifyGradient(inputs, Role::B, {gradient, {}}, 1, progress_)).grade;
     };
@@ -182,4 +181,5 @@ class GradientTest : public QObject {
 };
 
 QTEST_APPLESS_MAIN(GradientTest)
+#include "engine/plan/parse_problem.h"
 #include "gradient_test.moc"

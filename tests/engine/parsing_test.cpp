@@ -163,4 +163,5 @@ class ParsingTest : public QObject {
 };
 
 QTEST_APPLESS_MAIN(ParsingTest)
+#include "engine/plan/parse_problem.h"
 #include "parsing_test.moc"

@@ -219,15 +219,15 @@ class PlanTest : public QObject {
   }
 
   void tracesPaddlesLegacyPairing() {
-    const Job flat = makeJob({.a = "2,3,4,5", .b = "3,2,5,7", .dialect = "paddle-v1"});
+    const TestJob flat = makeJob({.a = "2,3,4,5", .b = "3,2,5,7", .dialect = "paddle-v1"});
     QCOMPARE(subscript(flat.problem, flat.plan, Matrix::B, 3, {0, 1, 5, 1}), "B[1, 1, :, 1]");
-    const Job outer = makeJob(
+    const TestJob outer = makeJob(
         {.a = "3", .b = "4", .transposeA = true, .transposeB = true, .dialect = "paddle-v1"});
     QCOMPARE(subscript(outer.problem, outer.plan, Matrix::A, 0, {2, 0, 1, 1}), "A[2]");
   }
 
   void tracesCellsInStoredIndices() {
-    const Job job =
+    const TestJob job =
         makeJob({.a = "2,3,24", .b = "4,12", .heads = "4", .kvHeads = "2", .transposeB = true});
     const auto names = [&](Cell cell) {
       std::string text;
@@ -244,7 +244,7 @@ class PlanTest : public QObject {
 
   void previewsWhatTheReferenceComputes() {
     QVERIFY(holdsForProblems(200, 6, [](const ProblemText& text) -> std::string {
-      const Job job = makeJob(text);
+      const TestJob job = makeJob(text);
       const Preview preview(job.problem, job.plan);
       const Region whole{0, 0, job.plan.out.rows, job.plan.out.columns};
       for (Index item = 0; item < job.plan.items(); ++item) {
@@ -257,4 +257,5 @@ class PlanTest : public QObject {
 };
 
 QTEST_APPLESS_MAIN(PlanTest)
+#include "engine/plan/parse_problem.h"
 #include "plan_test.moc"

@@ -76,7 +76,7 @@ class PortingTest : public QObject {
   void aMutatedArchiveIsRefusedOrUnchanged() {
     const QTemporaryDir folder;
     const std::string path = folder.filePath("a.npz").toStdString();
-    const Job job = makeJob({.a = "7,9", .b = "9"});
+    const TestJob job = makeJob({.a = "7,9", .b = "9"});
     must(saveTensor(path, job.operands.a));
     const std::string whole = must(readStart(path, 1 << 20));
     int refused = 0;
@@ -160,4 +160,5 @@ class PortingTest : public QObject {
 };
 
 QTEST_GUILESS_MAIN(PortingTest)
+#include "engine/plan/parse_problem.h"
 #include "porting_test.moc"

@@ -4,11 +4,13 @@
 #include <csignal>
 #include <fstream>
 
+#include "engine/io/open.h"
 #include "engine/platform/atomic_file.h"
 #include "engine/platform/memory.h"
 #include "engine/platform/processor.h"
 #include "engine/report/saved_work.h"
 #include "engine/report/table.h"
+#include "engine/run/timing.h"
 #include "tests/support/jobs.h"
 
 using namespace matlens;
@@ -55,7 +57,7 @@ class RunTest : public QObject {
   void init() { folder_.emplace(); }
 
   void generatesTheSameValuesEverywhere() {
-    const Job job = makeJob({.a = "200000", .b = "200000", .dtype = "f64", .seed = "7"});
+    const TestJob job = makeJob({.a = "200000", .b = "200000", .dtype = "f64", .seed = "7"});
     QCOMPARE(
         fmt::format("{:a} {:a}", job.operands.a.at(0).real(), job.operands.b.at(199999).real()),
         "-0x1.4817f8da44c68p+0 -0x1.837b06f981fbfp+0");
@@ -172,7 +174,7 @@ class RunTest : public QObject {
   }
 
   void survivesDamagedNpyFiles() {
-    const Job job = makeJob({.a = "3,5", .b = "5"});
+    const TestJob job = makeJob({.a = "3,5", .b = "5"});
     const std::filesystem::path path = write("a.npy", "");
     must(saveTensor(path, job.operands.a));
     std::ifstream in(path, std::ios::binary);

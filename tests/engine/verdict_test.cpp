@@ -6,15 +6,15 @@ using namespace matlens::test;
 
 namespace {
 
-Job plainJob(Index depth, const char* fill, const char* type = "f32", Index side = 8) {
+TestJob plainJob(Index depth, const char* fill, const char* type = "f32", Index side = 8) {
   return makeJob({.a = formatShape({side, depth}),
                   .b = formatShape({depth, side}),
                   .dtype = type,
                   .fill = fill});
 }
 
-Job computed(const ProblemText& text) {
-  Job job = makeJob(text);
+TestJob computed(const ProblemText& text) {
+  TestJob job = makeJob(text);
   execute(backendNamed("cpu"), job);
   return job;
 }
@@ -50,17 +50,17 @@ class VerdictTest : public QObject {
           std::swap(job.plan.product.sums[0].stride.b, job.plan.product.columns[0].stride.b);
         },
         [](Job& job) { job.plan.product.rows[0].stride.addend = 0; },
-        [](Job& job) { job.problem.alpha = 1.03; },
-        [](Job& job) { job.problem.beta = 0; },
-        [](Job& job) { job.problem.alpha = 0; }};
+        [](Job& job) { job.operation.epilogue.alpha = 1.03; },
+        [](Job& job) { job.operation.epilogue.beta = 0; },
+        [](Job& job) { job.operation.epilogue.alpha = 0; }};
     for (const DType type : allDTypes) {
       for (size_t fault = 0; fault < faults.size(); ++fault) {
-        const Job job = makeJob({.a = "3,9,132",
-                                 .b = "3,66,33",
-                                 .addend = "9,132",
-                                 .heads = "4",
-                                 .kvHeads = "2",
-                                 .dtype = std::string(traits(type).name)});
+        const TestJob job = makeJob({.a = "3,9,132",
+                                     .b = "3,66,33",
+                                     .addend = "9,132",
+                                     .heads = "4",
+                                     .kvHeads = "2",
+                                     .dtype = std::string(traits(type).name)});
         Job broken = job;
         faults[fault](broken);
         execute(backendNamed("cpu"), broken);
@@ -71,7 +71,7 @@ class VerdictTest : public QObject {
   }
 
   void failsADroppedConjugate() {
-    const Job job = makeJob({.a = "3,2", .b = "4,2", .dtype = "c64", .adjointB = true});
+    const TestJob job = makeJob({.a = "3,2", .b = "4,2", .dtype = "c64", .adjointB = true});
     Job broken = job;
     broken.plan.product.conjugateB = false;
     execute(backendNamed("cpu"), broken);
@@ -80,7 +80,7 @@ class VerdictTest : public QObject {
 
   void findsOneWrongElementAnywhere() {
     QVERIFY(holdsForProblems(200, 12, [](const ProblemText& text) -> std::string {
-      const Job job = computed(text);
+      const TestJob job = computed(text);
       if (job.out.size() == 0) return "";
       const Index element =
           job.out.size() - 1 - static_cast<Index>(job.problem.seed) % job.out.size();
@@ -94,7 +94,7 @@ class VerdictTest : public QObject {
   }
 
   void measuresTheErrorOfAnElement() {
-    const Job job = computed({.a = "2,4,16", .b = "16,4", .alpha = "0.5", .fill = "ones"});
+    const TestJob job = computed({.a = "2,4,16", .b = "16,4", .alpha = "0.5", .fill = "ones"});
     job.out.set(27, 8 + 0x1p-10);
     const Verdict verdict = judge(job);
     QCOMPARE(verdict.absolute.value, 0x1p-10);
@@ -106,13 +106,13 @@ class VerdictTest : public QObject {
   }
 
   void wantsIntegerSumsExact() {
-    const Job job = computed({.a = "2,300", .b = "300,2", .fill = "ones"});
+    const TestJob job = computed({.a = "2,300", .b = "300,2", .fill = "ones"});
     job.out.set(3, std::nextafter(300.0F, 0.0F));
     QCOMPARE(judge(job).grade, Grade::Fail);
   }
 
   void judgesDoublesAgainstAWiderReference() {
-    const Job job = makeJob({.a = "3", .b = "3", .dtype = "f64", .fill = "ones"});
+    const TestJob job = makeJob({.a = "3", .b = "3", .dtype = "f64", .fill = "ones"});
     job.operands.a.write(0, std::vector<Value>{1, 0x1p-70, -1});
     job.out.set(0, 0);
     QCOMPARE(judge(job).absolute.value, 0x1p-70);
@@ -124,7 +124,7 @@ class VerdictTest : public QObject {
     // Same-sign data at K = 4100 hides TF32 within every element's allowance.
     for (const auto& [depth, fill] :
          {std::pair(64, "normal"), std::pair(1536, "normal"), std::pair(4100, "uniform")}) {
-      const Job job = plainJob(depth, fill);
+      const TestJob job = plainJob(depth, fill);
       for (const auto& [kernel, name] : std::initializer_list<std::pair<Kernel, const char*>>{
                {withInputs([&](double x) { return tf32.round(x); }, single), "rounded to TF32"},
                {withInputs([&](double x) { return tf32.truncate(x); }, single),
@@ -143,14 +143,14 @@ class VerdictTest : public QObject {
   }
 
   void callsFloat32InPlaceOfFloat64Imprecise() {
-    const Job job = plainJob(100, "normal", "f64");
+    const TestJob job = plainJob(100, "normal", "f64");
     computeWith(job, summing(DType::F32));
     QCOMPARE(judge(job).grade, Grade::Imprecise);
   }
 
   void callsNarrowSumsImpreciseButNotZeros() {
     for (const char* fill : {"ones", "normal"}) {
-      const Job job = plainJob(4096, fill, "f16");
+      const TestJob job = plainJob(4096, fill, "f16");
       computeWith(job, summing(DType::F16, 1, 1, true));
       QCOMPARE(judge(job).grade, Grade::Imprecise);
       QCOMPARE(judge(job).diagnoses.at(0).id, "narrow-accumulator");
@@ -161,7 +161,7 @@ class VerdictTest : public QObject {
 
   void wantsNanAndInfinityWhereTheReferenceHasThem() {
     for (const char* type : {"f32", "f64"}) {
-      const Job job = makeJob({.a = "2", .b = "2", .dtype = type, .fill = "ones"});
+      const TestJob job = makeJob({.a = "2", .b = "2", .dtype = type, .fill = "ones"});
       const auto grade = [&](double a, double output) {
         job.operands.a.set(0, a);
         job.out.set(0, output);
@@ -185,7 +185,7 @@ class VerdictTest : public QObject {
 
   void reportsSumsThatOverflowInSomeOrders() {
     for (const auto& [type, huge] : {std::pair("f32", 3e38), std::pair("f64", 1.5e308)}) {
-      const Job job = makeJob({.a = "3", .b = "3", .dtype = type, .fill = "ones"});
+      const TestJob job = makeJob({.a = "3", .b = "3", .dtype = type, .fill = "ones"});
       job.operands.a.write(0, std::vector<Value>{huge, huge, -huge});
       for (const auto& [output, grade] :
            {std::pair(huge, Grade::Pass), std::pair(HUGE_VAL, Grade::Pass),
@@ -194,7 +194,7 @@ class VerdictTest : public QObject {
         QCOMPARE(judge(job).grade, grade);
       }
     }
-    const Job half = computed({.a = "70000", .b = "70000", .dtype = "f16", .fill = "ones"});
+    const TestJob half = computed({.a = "70000", .b = "70000", .dtype = "f16", .fill = "ones"});
     QCOMPARE(judge(half).grade, Grade::Pass);
     VERIFY_CONTAINS(judge(half).message, "overflows");
     half.out.set(0, std::nan(""));

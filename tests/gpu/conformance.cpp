@@ -6,7 +6,7 @@
 
 #include "engine/gradient/gradient.h"
 #include "engine/report/table.h"
-#include "engine/run/runner.h"
+#include "engine/run/run_job.h"
 #include "tests/support/random_problem.h"
 
 namespace matlens::test {

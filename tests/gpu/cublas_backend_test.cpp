@@ -15,8 +15,8 @@ class CublasBackendTest : public QObject {
   Q_OBJECT
 
   static Backend backend() {
-    return cublasBackend([]() -> Result<const cublas::Module*> {
-      return static_cast<const cublas::Module*>(matlensModule());
+    return cublasBackend([]() -> Result<const cublas::CudaModule*> {
+      return static_cast<const cublas::CudaModule*>(matlensModule());
     });
   }
 
@@ -49,7 +49,7 @@ class CublasBackendTest : public QObject {
   void writesMoreThanTwoBillionElements() {
     if (!qEnvironmentVariableIsSet("MATLENS_LARGE_TESTS"))
       QSKIP("It needs 10 GB and minutes: set MATLENS_LARGE_TESTS=1.");
-    Job job = makeJob({.a = "3,27000,1", .b = "3,1,27000", .dtype = "f16"});
+    TestJob job = makeJob({.a = "3,27000,1", .b = "3,1,27000", .dtype = "f16"});
     job.options.gpu.contender = 0;
     execute(backend(), job);
     QCOMPARE(judge(job).grade, Grade::Pass);

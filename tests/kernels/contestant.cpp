@@ -10,8 +10,9 @@
 #include <sstream>
 
 #include "engine/core/stopwatch.h"
-#include "engine/platform/processor.h"
+#include "engine/plan/parse_problem.h"
 #include "engine/problem/problem_text.h"
+#include "engine/run/run_job.h"
 #include "engine/run/timing.h"
 #include "engine/verify/verify.h"
 
@@ -51,10 +52,10 @@ class Contestant {
 
   Result<std::string> load(const ProblemText& text) {
     fastest_.reset();
-    MATLENS_TRY(job_.problem, parseProblem(text));
-    MATLENS_TRY(job_.plan, infer(job_.problem).plan);
-    MATLENS_TRY(job_.operands, loadOperands(job_.problem, job_.options.threads, progress_));
-    MATLENS_TRY(job_.out, Tensor::allocate(job_.problem.dtype, job_.plan.shape));
+    MATLENS_TRY(problem_, parseProblem(text));
+    MATLENS_TRY(job_, planJob(problem_, {}, progress_));
+    MATLENS_TRY(job_.operands, loadOperands(problem_, job_.options.threads, progress_));
+    MATLENS_TRY(job_.out, Tensor::allocate(problem_.dtype, job_.plan.shape));
     double best = HUGE_VAL;
     for (auto& way : bench::waysOf(name_, job_)) {
       MATLENS_TRY(const double seconds, timeTurn(*way));
@@ -72,8 +73,8 @@ class Contestant {
     std::memset(job_.out.data(), 0xff, job_.out.bytes());
     MATLENS_CHECK(fastest_->time(1));
     MATLENS_TRY(const RunNotes notes, fastest_->finish());
-    const Candidate candidate{job_.out, notes.arithmetic};
-    MATLENS_TRY(const auto verdicts, verify(Reference(job_.problem, job_.operands), {&candidate, 1},
+    const Candidate candidate{job_.out, {notes.sums.truncates, notes.sums.flushes}};
+    MATLENS_TRY(const auto verdicts, verify(Reference(problem_, job_.operands), {&candidate, 1},
                                             job_.options.threads, progress_));
     if (verdicts[0].grade == Grade::Pass) return notes.route;
     return fail(ErrorCode::BadArgument, "{}: {}", notes.route, verdicts[0].message);
@@ -81,7 +82,8 @@ class Contestant {
 
   std::string name_;
   Progress progress_;
-  Job job_{.options = {.threads = defaultThreads()}, .progress = &progress_};
+  Problem problem_;
+  Job job_;
   std::unique_ptr<Execution> fastest_;
 };
 

@@ -208,9 +208,10 @@ void convert(const Tensor& from, const Tensor& to, int threads) {
 
 Ways waysOf(std::string_view name, const Job& job) {
   Ways ways;
+  const bool narrow = traits(job.operation.dtype).bytes == 2;
   for (Way& way : directWays(name, job))
-    ways.push_back(hostExecution(way.name, {.foreign = true}, std::move(way.compute)));
-  if (traits(job.problem.dtype).bytes > 2) return ways;
+    ways.push_back(hostExecution(way.name, std::move(way.compute), {narrow, narrow}));
+  if (!narrow) return ways;
 
   // Where a library is slow in 16 bits, its users go through float32.
   Job wide = job;

@@ -5,14 +5,15 @@
 
 #include <cstring>
 
+#include "engine/plan/parse_problem.h"
 #include "tests/support/random_problem.h"
 
 namespace matlens::test {
 
-Job makeJob(const ProblemText& text) {
+TestJob makeJob(const ProblemText& text) {
   static Progress progress;
-  Job job{.problem = must(parseProblem(text)), .options = {.threads = 2}, .progress = &progress};
-  job.plan = must(infer(job.problem).plan);
+  const Problem problem = must(parseProblem(text));
+  TestJob job{must(planJob(problem, {.threads = 2}, progress)), problem};
   job.operands = must(loadOperands(job.problem, 2, progress));
   job.out = must(Tensor::allocate(job.problem.dtype, job.plan.shape));
   std::memset(job.out.data(), 0xff, job.out.bytes());
@@ -29,7 +30,7 @@ void execute(const Backend& backend, const Job& job) {
   must(execution->finish());
 }
 
-Verdict judge(const Job& job, Arithmetic arithmetic) {
+Verdict judge(const TestJob& job, Arithmetic arithmetic) {
   const Candidate candidate{job.out, arithmetic};
   return must(verify(Reference(job.problem, job.operands), {&candidate, 1}, job.options.threads,
                      *job.progress))[0];

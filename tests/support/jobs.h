@@ -3,7 +3,7 @@
 #include <QTest>
 #include <functional>
 
-#include "engine/run/runner.h"
+#include "engine/run/run_job.h"
 #include "engine/verify/verify.h"
 
 namespace matlens::test {
@@ -22,11 +22,16 @@ Error refusal(const Result<T>& result) {
   return result.error();
 }
 
+/// A job, with the problem that it is judged by.
+struct TestJob : Job {
+  Problem problem;
+};
+
 /// A job on two threads, with its operands loaded and Out full of NaN.
-Job makeJob(const ProblemText& text);
+TestJob makeJob(const ProblemText& text);
 const Backend& backendNamed(std::string_view name);
 void execute(const Backend& backend, const Job& job);
-Verdict judge(const Job& job, Arithmetic arithmetic = {});
+Verdict judge(const TestJob& job, Arithmetic arithmetic = {});
 
 /// Sets every element from its flat index.
 void fillWith(const Tensor& tensor, const std::function<Value(Index)>& value);

@@ -68,7 +68,7 @@ Kernel withInputs(const std::function<double(double)>& narrow, const Kernel& ker
   };
 }
 
-void computeWith(const Job& job, const Kernel& kernel) {
+void computeWith(const TestJob& job, const Kernel& kernel) {
   const Problem& problem = job.problem;
   const DType sums = traits(problem.dtype).accumulator;
   const Index depth = job.plan.depth;

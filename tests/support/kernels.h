@@ -18,7 +18,7 @@ Kernel reversed(const Kernel& kernel);
 Kernel withInputs(const std::function<double(double)>& narrow, const Kernel& kernel);
 
 /// Fills Out of [..., M, K] × [..., K, N], with equal batch axes and an addend of Out's shape.
-void computeWith(const Job& job, const Kernel& kernel);
+void computeWith(const TestJob& job, const Kernel& kernel);
 
 /// The id of the likeliest diagnosis, or else the grade.
 std::string firstDiagnosis(const Verdict& verdict);

@@ -1,5 +1,7 @@
 #include "tests/support/random_problem.h"
 
+#include "engine/problem/problem.h"
+
 namespace matlens::test {
 
 ProblemText randomProblem(const Pick& pick, Index largest) {

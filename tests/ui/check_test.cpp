@@ -17,7 +17,7 @@ class CheckTest : public QObject {
 
   /// Has the window check what a kernel gives, and returns what it then says.
   static std::string check(WindowFixture& f, const QString& name, const Kernel& kernel) {
-    const Job job = makeJob(problem());
+    const TestJob job = makeJob(problem());
     computeWith(job, kernel);
     must(saveTensor(f.folder.filePath(name).toStdString(), job.out));
     f.window.showView("values");
@@ -72,3 +72,4 @@ class CheckTest : public QObject {
 
 QTEST_MAIN(CheckTest)
 #include "check_test.moc"
+#include "engine/io/open.h"

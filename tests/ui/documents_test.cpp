@@ -213,3 +213,4 @@ class DocumentsTest : public QObject {
 
 QTEST_MAIN(DocumentsTest)
 #include "documents_test.moc"
+#include "engine/io/open.h"

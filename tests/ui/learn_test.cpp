@@ -39,7 +39,7 @@ class LearnTest : public QObject {
   static std::string checkAnimation(const ProblemText& text) {
     const SharedSnapshot snapshot = snapshotOf(text);
     if (!TileSet::canShow(*snapshot)) return "";
-    const Job job = makeJob(text);
+    const TestJob job = makeJob(text);
     execute(backendNamed("naive"), job);
     AnimationScene animation(snapshot);
     const TileSet& tileSet = animation.tileSet();
@@ -193,7 +193,7 @@ class LearnTest : public QObject {
     QCOMPARE(f.window.document().text().b, "[[0, -8], [2, 3], [4, 5]]");
     f.hover("stage", {1, 1});
     VERIFY_CONTAINS(f.says("stage"), "5 · 0 + 0.5 · −8 = −4.");
-    QCOMPARE(f.run()->outputs[0].output.at(0), Value(-4));
+    QCOMPARE(f.run()->outputs[0].at(0), Value(-4));
     for (int edit = 0; edit < 3; ++edit) f.window.document().history().undo();
     QVERIFY(f.window.document().text() == before);
   }
@@ -204,7 +204,7 @@ class LearnTest : public QObject {
     f.press(Qt::Key_E);
     f.press(Qt::Key_4);
     f.press(Qt::Key_Return);
-    QCOMPARE(f.run()->outputs[0].output.at(0), Value(6));
+    QCOMPARE(f.run()->outputs[0].at(0), Value(6));
   }
 
   void breaksAProblem() {
@@ -314,4 +314,5 @@ class LearnTest : public QObject {
 };
 
 QTEST_MAIN(LearnTest)
+#include "engine/plan/parse_problem.h"
 #include "learn_test.moc"

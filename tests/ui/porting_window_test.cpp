@@ -124,4 +124,5 @@ class PortingWindowTest : public QObject {
 };
 
 QTEST_MAIN(PortingWindowTest)
+#include "engine/io/open.h"
 #include "porting_window_test.moc"

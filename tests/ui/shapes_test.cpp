@@ -218,7 +218,7 @@ class ShapesTest : public QObject {
 
   void drawsDroppedFiles() {
     WindowFixture f({.a = "1", .b = "1"});
-    const Job job = makeJob({.a = "2,3", .b = "3", .fill = "arange"});
+    const TestJob job = makeJob({.a = "2,3", .b = "3", .fill = "arange"});
     must(saveNpy(f.folder.filePath("à 1.npy").toStdString(), job.operands.a));
     must(saveNpy(f.folder.filePath("b.npy").toStdString(), job.operands.b));
     QMimeData data;

@@ -2,6 +2,7 @@
 #include <QComboBox>
 #include <random>
 
+#include "engine/io/open.h"
 #include "engine/io/tensor_file.h"
 #include "tests/support/jobs.h"
 #include "tests/support/random_problem.h"

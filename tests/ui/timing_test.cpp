@@ -24,7 +24,7 @@ class TimingTest : public QObject {
     std::string shapes;
     Backend spy = backendNamed("cpu");
     spy.prepare = [&](const Job& job) {
-      shapes += formatShape(job.problem.a.shape) + formatShape(job.problem.b.shape) + "\n";
+      shapes += formatShape(job.operation.a.shape) + formatShape(job.operation.b.shape) + "\n";
       return backendNamed("cpu").prepare(job);
     };
     must(sweep(text, varied, spy));
@@ -89,4 +89,5 @@ class TimingTest : public QObject {
 };
 
 QTEST_MAIN(TimingTest)
+#include "engine/plan/parse_problem.h"
 #include "timing_test.moc"

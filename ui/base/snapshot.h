@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "engine/plan/fixes.h"
-#include "engine/plan/plan.h"
+#include "engine/plan/inference.h"
 #include "engine/run/runner.h"
 
 namespace matlens {

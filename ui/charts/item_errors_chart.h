@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "engine/plan/plan.h"
+#include "engine/plan/inference.h"
 #include "engine/verify/verdict.h"
 #include "ui/scenes/scene.h"
 

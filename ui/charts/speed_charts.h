@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "engine/report/report.h"
 #include "engine/run/limits.h"
+#include "engine/run/report.h"
 #include "engine/run/scaling.h"
 #include "ui/scenes/scene.h"
 

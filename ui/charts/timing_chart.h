@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/report/report.h"
+#include "engine/run/report.h"
 #include "ui/scenes/scene.h"
 
 namespace matlens {

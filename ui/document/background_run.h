@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/backends/backend.h"
 #include "engine/sweep/kernel_choice.h"
 #include "ui/document/background_job.h"
 #include "ui/document/document.h"

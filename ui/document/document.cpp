@@ -2,6 +2,8 @@
 
 #include <QElapsedTimer>
 
+#include "engine/io/open.h"
+#include "engine/plan/parse_problem.h"
 #include "ui/base/strings.h"
 
 namespace matlens {

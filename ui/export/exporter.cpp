@@ -7,10 +7,13 @@
 #include <QUrl>
 #include <future>
 
+#include "engine/io/open.h"
 #include "engine/platform/atomic_file.h"
 #include "engine/platform/memory.h"
+#include "engine/problem/operands.h"
 #include "engine/report/table.h"
 #include "engine/report/write_up.h"
+#include "engine/run/run_job.h"
 #include "ui/base/strings.h"
 #include "ui/base/theme.h"
 #include "ui/document/work_file.h"
@@ -253,13 +256,13 @@ Result<void> Exporter::writeTensors(const QString& path, const Tick& tick) {
   if (suffixOf(path) == "npy" && !results)
     return refuse(tr("There is no output yet. Run the problem first."));
   return offThread(tick, [&, snapshot = document_.snapshot()](Progress& progress) -> Result<void> {
-    if (suffixOf(path) == "npy") return saveTensor(path.toStdString(), results->outputs[0].output);
+    if (suffixOf(path) == "npy") return saveTensor(path.toStdString(), results->outputs[0]);
     MATLENS_TRY(const Operands operands, operandsOf(*snapshot, progress));
     std::vector<NamedTensor> tensors{{"a", operands.a}, {"b", operands.b}};
     if (snapshot->problem.readsAddend()) tensors.push_back({"c", operands.addend});
     for (size_t run = 0; results && run < results->outputs.size(); ++run)
-      tensors.push_back({run == 0 ? "out" : "out_" + results->report.runs[run].backend,
-                         results->outputs[run].output});
+      tensors.push_back(
+          {run == 0 ? "out" : "out_" + results->report.runs[run].backend, results->outputs[run]});
     return saveTensors(path.toStdString(), tensors);
   });
 }

@@ -5,6 +5,8 @@
 
 #include "engine/core/number_text.h"
 #include "engine/io/nested_list.h"
+#include "engine/plan/parse_problem.h"
+#include "engine/problem/operands.h"
 #include "ui/document/document.h"
 #include "ui/learn/slide_scene.h"
 #include "ui/scenes/draw.h"

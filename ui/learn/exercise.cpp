@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/plan/parse_problem.h"
+
 namespace matlens::learn {
 namespace {
 

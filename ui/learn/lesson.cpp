@@ -7,6 +7,8 @@
 #include <QRegularExpression>
 
 #include "engine/core/number_text.h"
+#include "engine/io/open.h"
+#include "engine/plan/parse_problem.h"
 #include "ui/base/strings.h"
 #include "ui/learn/animation/fault_scene.h"
 #include "ui/learn/lesson_facts.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/gradient/explain_gradient.h"
-#include "engine/report/report.h"
+#include "engine/run/report.h"
 #include "ui/scenes/scene.h"
 
 namespace matlens {

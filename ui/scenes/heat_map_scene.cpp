@@ -37,7 +37,7 @@ Region HeatMapScene::Bins::region(Index bin) const {
 
 HeatMapScene::HeatMapScene(SharedResults results, const Plan& plan)
     : results_(std::move(results)),
-      maps_(results_->maps.value()),
+      maps_(*results_->maps),
       grid_(plan.out.rows, plan.out.columns, isComplex(results_->report.dtype) ? 2.8 : 1.6) {}
 
 void HeatMapScene::setRun(size_t run) {
@@ -81,7 +81,7 @@ void HeatMapScene::refresh() {
   for (Index bin = 0; bin < std::ssize(bins_.levels); ++bin) {
     const Region region = bins_.region(bin);
     const Index element = elementAt(region.row, region.column);
-    results.push_back(results_->outputs[run_].output.at(element));
+    results.push_back(results_->outputs[run_].at(element));
     references.push_back(maps_.reference.at(element));
     differences.push_back(signedDifference_ ? results.back() - references.back()
                                             : 100 * shareOf(bins_.levels[bin]));
@@ -247,7 +247,7 @@ void HeatMapScene::paint(QPainter& painter, const QRectF& bounds) {
 std::pair<QString, QString> HeatMapScene::readout() const {
   const Cell cell = hovered_.value_or(selected_);
   const Index element = elementAt(cell.row, cell.column);
-  const Inspection seen = inspect(maps_.rules[run_], results_->outputs[run_].output, element);
+  const Inspection seen = inspect(maps_.rules[run_], results_->outputs[run_], element);
   const int digits =
       isDoublePrecision(results_->report.dtype) && !isComplex(results_->report.dtype) ? 16 : 8;
   return {QString("Out%1 = %2")

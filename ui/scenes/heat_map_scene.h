@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/verify/verify.h"
 #include "ui/base/snapshot.h"
 #include "ui/base/theme.h"
 #include "ui/scenes/grid.h"

@@ -71,7 +71,8 @@ void CallsView::rebuild() {
   setEnabled(!document().inputError());
   const SharedSnapshot& snapshot = document().snapshot();
   const Plan* plan = snapshot ? snapshot->plan() : nullptr;
-  plan_ = plan != nullptr ? cublas::planCalls(snapshot->problem, *plan, runForm_.options().gpu.math)
+  plan_ = plan != nullptr ? cublas::planCalls(operationOf(snapshot->problem), *plan,
+                                              runForm_.options().gpu.math)
                           : cublas::CallPlan();
   strategies_->clear();
   for (const cublas::Strategy& strategy : plan_.strategies)

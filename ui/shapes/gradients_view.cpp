@@ -6,6 +6,7 @@
 #include <QPushButton>
 
 #include "engine/gradient/gradient.h"
+#include "engine/io/open.h"
 #include "engine/report/table.h"
 #include "ui/base/strings.h"
 #include "ui/document/document.h"
@@ -164,8 +165,8 @@ void GradientsView::save() {
   const QString path = QFileDialog::getSaveFileName(this, tr("Save dA and dB"), "gradients.npz",
                                                     tr("Named tensors (*.npz *.safetensors)"));
   if (path.isEmpty() || !results_) return;
-  const std::vector<NamedTensor> tensors{{"dA", (*results_)[0].outputs[0].output},
-                                         {"dB", (*results_)[1].outputs[0].output}};
+  const std::vector<NamedTensor> tensors{{"dA", (*results_)[0].outputs[0]},
+                                         {"dB", (*results_)[1].outputs[0]}};
   job_.start(
       [name = path.toStdString(), tensors](Progress& progress) {
         progress.begin("Writing");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/problem/problem.h"
 #include "engine/run/runner.h"
 #include "ui/document/background_job.h"
 #include "ui/widgets/tab_view.h"

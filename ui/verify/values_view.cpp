@@ -4,6 +4,7 @@
 #include <QPushButton>
 
 #include "engine/report/table.h"
+#include "engine/verify/verify.h"
 #include "ui/base/strings.h"
 #include "ui/charts/histogram_chart.h"
 #include "ui/charts/item_errors_chart.h"
@@ -164,7 +165,7 @@ void ValuesView::selectRun(int run) {
   runs_->setCurrentIndex(run);
   mapScene_->setRun(run);
   histogram_->emplace<HistogramChart>(verdict());
-  itemChart_ = perItem_->emplace<ItemErrorsChart>(results_->maps.value().levelsOf(run),
+  itemChart_ = perItem_->emplace<ItemErrorsChart>(results_->maps->levelsOf(run),
                                                   *document().snapshot()->plan(),
                                                   [this](Index element) { goTo(element, false); });
   QStringList lines;

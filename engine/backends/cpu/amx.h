@@ -20,7 +20,7 @@ static_assert(sizeof(TileConfiguration) == 64);
 /// 32×32 sums in tiles 0 to 3, from A in tiles 4 and 5 and pairs of B in tiles 6 and 7. All three
 /// lie in scratch memory, padded to whole tiles. With two parts, A is read again for the second
 /// half of B's rows.
-inline void amxTile(const Step& step) {
+inline void amxTile(const KernelStep& step) {
   // A constant, because GCC 12 tells the optimiser that only its first 8 bytes are read.
   static constexpr TileConfiguration configuration;
   constexpr Index half = amxTileSize / 2;

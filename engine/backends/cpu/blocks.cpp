@@ -46,7 +46,7 @@ void chooseItems(Schedule& s) {
   s.otherBatch = s.product.batch;
   if (chooseStreamedItems(s)) return;
   const Index bytes = (s.rows * s.depth + s.depth * s.columns + s.rows * s.columns) * s.sumBytes();
-  // Every Step after the first should find its data in the first-level cache.
+  // Every KernelStep after the first should find its data in the first-level cache.
   const bool oneStep =
       !s.packA && !s.packB && !s.bufferOut &&
       (s.tile.route == Route::Shuffled ||
@@ -123,15 +123,14 @@ Index Schedule::termUnit() const {
 
 Index Schedule::panel() const {
   if (tile.route == Route::Amx) return amxTileSize;
-  return tile.route == Route::Dot ? geometry.dotColumns() / parts()
-                                  : geometry.outerVectors() * lanes();
+  return tile.route == Route::Dot ? isa.dotColumns() / parts() : isa.outerVectors() * lanes();
 }
 
 Index Schedule::tileRows(Index tileColumns) const {
   if (tile.route == Route::Amx) return amxTileSize;
   if (tile.widensB()) return mostWideningRows;
-  return tile.route == Route::Dot ? geometry.dotRows(tileColumns * parts())
-                                  : geometry.outerRows(ceilDiv(tileColumns, lanes()));
+  return tile.route == Route::Dot ? isa.dotRows(tileColumns * parts())
+                                  : isa.outerRows(ceilDiv(tileColumns, lanes()));
 }
 
 Packing Schedule::packingOfA(Index blockRows, Index terms) const {

@@ -36,7 +36,7 @@ MATLENS_INLINE void cover(Index count, const Visitor& visit) {
 }
 
 template <class From, class To, int Width>
-MATLENS_KERNEL void copyRows(const Step& step) {
+MATLENS_KERNEL void copyRows(const KernelStep& step) {
   const Loop rows = step.rows;
   const Index last = step.columns.count - Width;
   walk(step, [&](const std::byte* from, const std::byte*, std::byte* to) {
@@ -51,7 +51,7 @@ MATLENS_KERNEL void copyRows(const Step& step) {
 }
 
 template <class From, class To, int Width>
-MATLENS_KERNEL void copyTransposing(const Step& step) {
+MATLENS_KERNEL void copyTransposing(const KernelStep& step) {
   const Loop rows = step.rows;
   const Loop columns = step.columns;
   walk(step, [&](const std::byte* from, const std::byte*, std::byte* to) {
@@ -72,7 +72,7 @@ MATLENS_KERNEL void copyTransposing(const Step& step) {
 
 /// The two rows lie `columns.a` apart.
 template <int Width>
-MATLENS_KERNEL void copyPairing(const Step& step) {
+MATLENS_KERNEL void copyPairing(const KernelStep& step) {
   const Index count = step.rows.count;
   const Index second = step.columns.a;
   walk(step, [&](const std::byte* from, const std::byte*, std::byte* to) {
@@ -88,7 +88,7 @@ MATLENS_KERNEL void copyPairing(const Step& step) {
 }
 
 template <class From, class To>
-MATLENS_KERNEL void copyScattered(const Step& step) {
+MATLENS_KERNEL void copyScattered(const KernelStep& step) {
   const Loop rows = step.rows;
   const Loop columns = step.columns;
   walk(step, [&](const std::byte* from, const std::byte*, std::byte* to) {
@@ -134,7 +134,7 @@ Kernel copyKernel(CopyKind kind, Conversion conversion, Index width) {
     case Conversion::SplitCrossed:
       break;
   }
-  if constexpr (geometry.wide()) {
+  if constexpr (isa.wide()) {
     return conversion == Conversion::Split ? copyOf<Half, Split<false>>(kind, width)
                                            : copyOf<Half, Split<true>>(kind, width);
   }

@@ -17,7 +17,7 @@ double real(Index number) { return static_cast<double>(number); }
 
 /// Per element, for a copy to or from scratch memory in which `inner` is contiguous.
 double copyCycles(const Schedule& s, const Axes& outer, const Axes& inner, Stride stride) {
-  const double lanes = real(s.geometry.vectorBytes / s.inputBytes());
+  const double lanes = real(s.isa.vectorBytes / s.inputBytes());
   // Bfloat16 has no instruction that rounds it without flushing.
   const double move = stride == &Offsets::out && s.type == DType::BF16 ? 3 : 1.5;
   Index run = 1;
@@ -57,13 +57,13 @@ double columnOfTiles(const Schedule& s, Index columns) {
     const double steps = real(ceilDiv(k, s.tile.group));
     const bool dense = s.bufferOut || s.product.rows.back().stride.out == columns;
     // Without mask registers, partial loads and stores take several instructions.
-    const bool masks = s.geometry.wide();
+    const bool masks = s.isa.wide();
     const double store = !masks ? 3 : dense ? 0.8 : 1.8;
     return tiles * (steps * (rows + (masks ? 2 : 4)) / 2 + rows * store + tileOverhead);
   }
   if (s.tile.route == Route::Dot) {
     const double width = real(columns * s.parts());
-    const double steps = real(ceilDiv(k * s.inputBytes(), s.geometry.vectorBytes));
+    const double steps = real(ceilDiv(k * s.inputBytes(), s.isa.vectorBytes));
     const double step = std::max(rows * width + widening * width, 1.5 * (rows + width)) / 2;
     return tiles * (steps * step + passes * (rows * width * 1.2 + 4 + tileOverhead));
   }

@@ -10,7 +10,7 @@ namespace cpu {
 namespace {
 
 std::string describeTiles(const Schedule& s) {
-  const std::string vectors = fmt::format("{}-bit vectors", 8 * s.geometry.vectorBytes);
+  const std::string vectors = fmt::format("{}-bit vectors", 8 * s.isa.vectorBytes);
   const std::string inputs = s.pairs() ? " of bfloat16 pairs" : "";
   switch (s.tile.route) {
     case Route::Outer:
@@ -52,7 +52,7 @@ std::string describe(const Schedule& s, const Product& planned) {
 }
 
 /// Multiplies whole numbers whose sums are exact, on the AMX route and on the plain one.
-Result<bool> agreesOnAmx(const Module& module, DType type) {
+Result<bool> agreesOnAmx(const KernelModule& module, DType type) {
   // Edges in all three sizes. The large entries of A need both parts of a split float16.
   constexpr Index m = 70, n = 90, k = 131;
   MATLENS_TRY(const Tensor a, Tensor::allocate(type, {m, k}));
@@ -70,7 +70,7 @@ Result<bool> agreesOnAmx(const Module& module, DType type) {
     if (amx && schedule.tile.route != Route::Amx) return false;
     MATLENS_TRY(
         const auto program,
-        Program::make(module, {type, a.data(), b.data(), nullptr, out.data(), 1, 0, &progress},
+        Program::make(module, {type, a.data(), b.data(), nullptr, out.data(), {}, &progress},
                       std::move(schedule)));
     if (!program->run()) return false;
   }
@@ -87,11 +87,11 @@ Result<std::string> probe(const RunOptions& options) {
 Result<Kernels> loadKernels(const RunOptions& options) {
   MATLENS_TRY(const std::string level, chooseInstructions(options));
   MATLENS_TRY(const void* table, loadModule("cpu-" + moduleLevel(level)));
-  const auto* module = static_cast<const Module*>(table);
-  return Kernels{module, {module->geometry.vectorBytes, level == "avx512bf16", level == "amx"}};
+  const auto* module = static_cast<const KernelModule*>(table);
+  return Kernels{module, {module->isa.vectorBytes, level == "avx512bf16", level == "amx"}};
 }
 
-bool provesAmx(const Module& module) {
+bool provesAmx(const KernelModule& module) {
   return agreesOnAmx(module, DType::BF16).value_or(false) &&
          agreesOnAmx(module, DType::F16).value_or(false);
 }
@@ -100,20 +100,22 @@ Result<std::unique_ptr<Execution>> prepare(const Job& job, const Kernels& kernel
   const Product& product = job.plan.product;
   if (product.isEmpty() && rank == 0) return hostExecution("Nothing to compute.", [] {});
   const KernelCall call = KernelCall::of(job);
-  Request request{product, call.dtype, call.scales(), kernels.geometry, job.options.threads};
+  Request request{product, call.dtype, !call.epilogue.isIdentity(), kernels.isa,
+                  job.options.threads};
   const auto schedule = product.isEmpty() ? std::nullopt : makeSchedule(request, rank);
   if (!schedule) return fail(ErrorCode::Unavailable, "There are only {} routes.", rank);
 
   MATLENS_TRY(const auto program, Program::make(*kernels.module, call, *schedule));
   std::shared_ptr<Program> unsplit;
   if (schedule->splits()) {
-    request.geometry.amx = false;
+    request.isa.amx = false;
     MATLENS_TRY(unsplit, Program::make(*kernels.module, call, *makeSchedule(request)));
   }
-  const Arithmetic arithmetic{.flushes = schedule->pairs() && !schedule->splits()};
-  return hostExecution(describe(*schedule, product), arithmetic, [=] {
+  const auto compute = [=] {
     if (!program->run()) unsplit->run();
-  });
+  };
+  return hostExecution(describe(*schedule, product), compute,
+                       {.flushes = schedule->pairs() && !schedule->splits()});
 }
 
 }  // namespace cpu
@@ -121,9 +123,9 @@ Result<std::unique_ptr<Execution>> prepare(const Job& job, const Kernels& kernel
 Backend cpuBackend() {
   return {"cpu", "CPU, tuned", cpu::probe, [](const Job& job) {
             return cpu::loadKernels(job.options).and_then([&](cpu::Kernels kernels) {
-              if (kernels.geometry.amx && traits(job.problem.dtype).bytes == 2) {
+              if (kernels.isa.amx && traits(job.operation.dtype).bytes == 2) {
                 static const bool proven = cpu::provesAmx(*kernels.module);
-                kernels.geometry.amx = proven;
+                kernels.isa.amx = proven;
               }
               return cpu::prepare(job, kernels);
             });

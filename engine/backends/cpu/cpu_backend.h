@@ -12,15 +12,15 @@ namespace cpu {
 
 /// A module, and what this processor lets it do.
 struct Kernels {
-  const Module* module;
-  Geometry geometry;
+  const KernelModule* module;
+  InstructionSet isa;
 };
 
 /// Those of the level that the options choose.
 Result<Kernels> loadKernels(const RunOptions& options);
 
 /// Whether the module's AMX route gets small products of both 16-bit types exactly right.
-bool provesAmx(const Module& module);
+bool provesAmx(const KernelModule& module);
 
 /// Takes the route that comes at `rank` in the cost model's ranking, and fails past the last.
 Result<std::unique_ptr<Execution>> prepare(const Job& job, const Kernels& kernels, size_t rank = 0);

@@ -4,6 +4,7 @@
 
 #include "engine/backends/cpu/kernels.h"
 #include "engine/core/scalar.h"
+#include "engine/operations/epilogue.h"
 #include "engine/platform/module.h"
 
 #if MATLENS_VECTOR_BYTES == 64
@@ -24,12 +25,13 @@ Kernel tileKernel(const TileKind& kind, Index rows, Index columns, [[maybe_unuse
   return (kind.route == Route::Dot ? dotKernel : outerKernel)(kind, rows, columns);
 }
 
+/// Epilogue::apply, a row at a time.
 template <class Stored>
-void scale(const Step& step) {
+void scale(const KernelStep& step) {
   using T = AccumulatorOf<Stored>;
-  const auto& scaling = *static_cast<const Scaling*>(step.extra);
-  const T alpha = fromValue<T>(scaling.alpha);
-  const T beta = fromValue<T>(scaling.beta);
+  const auto& epilogue = *static_cast<const Epilogue*>(step.extra);
+  const T alpha = fromValue<T>(epilogue.alpha);
+  const T beta = fromValue<T>(epilogue.beta);
   const Loop columns = step.columns;
   walk(step, [&](const std::byte* addend, const std::byte*, std::byte* sums) {
     T* __restrict row = reinterpret_cast<T*>(sums);
@@ -51,7 +53,7 @@ Kernel scaleKernel(DType type) {
 
 /// A row b becomes the rows whose dot products with a are Re(a·b) and, `columns.c` on, Im(a·b).
 template <class T>
-void expandComplex(const Step& step) {
+void expandComplex(const KernelStep& step) {
   const T signA = step.conjugateA ? -1 : 1;
   const T signB = step.conjugateB ? -1 : 1;
   const Index count = step.terms.count;
@@ -66,11 +68,11 @@ void expandComplex(const Step& step) {
   });
 }
 
-Kernel expandKernel(Input input) {
-  return input == Input::F64 ? expandComplex<double> : expandComplex<float>;
+Kernel expandKernel(TileInput input) {
+  return input == TileInput::F64 ? expandComplex<double> : expandComplex<float>;
 }
 
-void findNan(const Step& step) {
+void findNan(const KernelStep& step) {
   const Index count = step.columns.count;
   int found = 0;
   walk(step, [&](const std::byte*, const std::byte*, const std::byte* row) {
@@ -88,7 +90,7 @@ MATLENS_INLINE void escape(V& vector) {
 
 template <class T>
 MATLENS_KERNEL double spinOn(Index rounds) {
-  constexpr int chains = geometry.wide() ? 24 : 12;
+  constexpr int chains = isa.wide() ? 24 : 12;
   std::array<Vector<SumOf<T>>, chains> memory{};
   Vector<T> seed{};
   escape(memory);
@@ -104,10 +106,10 @@ MATLENS_KERNEL double spinOn(Index rounds) {
   return static_cast<double>(rounds) * chains * lanes<T> * (std::is_same_v<T, Pair> ? 4 : 2);
 }
 
-double spin(Input input, Index rounds) {
-  return input == Input::F64   ? spinOn<double>(rounds)
-         : input == Input::F32 ? spinOn<float>(rounds)
-                               : spinOn<Pair>(rounds);
+double spin(TileInput input, Index rounds) {
+  return input == TileInput::F64   ? spinOn<double>(rounds)
+         : input == TileInput::F32 ? spinOn<float>(rounds)
+                                   : spinOn<Pair>(rounds);
 }
 
 void read(const std::byte* data, Index bytes) {
@@ -127,7 +129,7 @@ void read(const std::byte* data, Index bytes) {
 
 MATLENS_MODULE_ENTRY {
   using namespace matlens::cpu;
-  static constexpr Module module{geometry,     tileKernel, copyKernel, scaleKernel,
-                                 expandKernel, findNan,    spin,       matlens::cpu::read};
+  static constexpr KernelModule module{isa,          tileKernel, copyKernel, scaleKernel,
+                                       expandKernel, findNan,    spin,       matlens::cpu::read};
   return &module;
 }

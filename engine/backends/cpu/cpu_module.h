@@ -6,24 +6,24 @@
 
 #include "engine/core/dtype.h"
 
-// What a kernel module offers. The engine cuts a product into Steps, and a module, compiled once
+// What a kernel module offers. The engine cuts a product into steps, and a module, compiled once
 // for each width of vector, only carries them out.
 namespace matlens::cpu {
 
-/// One loop of a Step, with the bytes by which it moves each of the three addresses.
+/// One loop of a KernelStep, with the bytes by which it moves each of the three addresses.
 struct Loop {
   Index count = 1;
   Index a = 0, b = 0, c = 0;
 };
 
-struct Step;
-using Kernel = void (*)(const Step&);
+struct KernelStep;
+using Kernel = void (*)(const KernelStep&);
 
 inline constexpr int mostLoops = 7;
 
 /// One call of a kernel: it multiplies a tile of `a` and `b` into `c`, or copies one from `a` to
 /// `c`, and repeats that along `loops`, so that a tiny matrix pays for no call of its own.
-struct Step {
+struct KernelStep {
   Kernel kernel = nullptr;
   const std::byte* a = nullptr;
   const std::byte* b = nullptr;
@@ -48,11 +48,11 @@ enum class Route {
 };
 
 /// The numbers that a tile multiplies. A complex number counts as two real ones.
-enum class Input { F32, F64, Bf16Pairs };
+enum class TileInput { F32, F64, Bf16Pairs };
 
 struct TileKind {
   Route route = Route::Outer;
-  Input input = Input::F32;
+  TileInput input = TileInput::F32;
   int group = 1;  ///< Grouped: the terms in a vector. Shuffled: the vectors of each operand.
   /// A 16-bit type here is widened as the tile loads B.
   DType storedB = DType::F32;
@@ -66,7 +66,7 @@ inline constexpr Index mostTileRows = 8;
 inline constexpr Index amxTileSize = 32;
 
 /// What one instruction level can do.
-struct Geometry {
+struct InstructionSet {
   Index vectorBytes;
   bool pairs = false;  ///< Multiplies pairs of bfloat16 at twice the rate of float32.
   bool amx = false;
@@ -101,24 +101,20 @@ struct ShuffleTable {
   alignas(64) std::array<Lanes, mostShuffledTerms> a, b;
 };
 
-struct Scaling {
-  Value alpha, beta;
-};
-
-struct Module {
-  Geometry geometry;
+struct KernelModule {
+  InstructionSet isa;
   Kernel (*tile)(const TileKind& kind, Index rows, Index columns, Index terms);
   /// `width` is a power of two, and that many of the wider type fit in a vector.
   Kernel (*copy)(CopyKind kind, Conversion conversion, Index width);
-  /// c = alpha·c + beta·a, with a Scaling; `a` may be null.
+  /// c = alpha·c + beta·a, with an Epilogue; `a` may be null.
   Kernel (*scale)(DType type);
   /// Turns complex rows into the two real rows that a dot tile needs.
-  Kernel (*expandComplex)(Input input);
+  Kernel (*expandComplex)(TileInput input);
   /// Sets a std::atomic<bool> if a float in `c` is NaN.
   Kernel findNan;
 
   /// Multiplies in registers alone, and returns the floating-point operations done.
-  double (*spin)(Input input, Index rounds);
+  double (*spin)(TileInput input, Index rounds);
   /// Reads a multiple of 256 bytes.
   void (*read)(const std::byte* data, Index bytes);
 };

@@ -6,7 +6,7 @@
 // What the source files of a kernel module share.
 namespace matlens::cpu {
 
-inline constexpr Geometry geometry{vectorBytes};
+inline constexpr InstructionSet isa{vectorBytes};
 
 Kernel outerKernel(const TileKind& kind, Index rows, Index columns);
 Kernel dotKernel(const TileKind& kind, Index rows, Index columns);
@@ -16,7 +16,7 @@ Kernel copyKernel(CopyKind kind, Conversion conversion, Index width);
 
 /// Calls `body(a, b, c)` at each place that the loops of a step lead to.
 template <class Body>
-MATLENS_INLINE void walk(const Step& step, const Body& body) {
+MATLENS_INLINE void walk(const KernelStep& step, const Body& body) {
   const std::byte* a = step.a;
   const std::byte* b = step.b;
   std::byte* c = step.c;
@@ -48,13 +48,13 @@ Kernel pick(Index index, const Make& make) {
 /// Returns `make<T, StoredB>()` with the types that a kind of tile multiplies and loads.
 template <class Make>
 Kernel withTypes(const TileKind& kind, const Make& make) {
-  if constexpr (geometry.wide()) {
-    if (kind.input == Input::Bf16Pairs) return make.template operator()<Pair, Pair>();
+  if constexpr (isa.wide()) {
+    if (kind.input == TileInput::Bf16Pairs) return make.template operator()<Pair, Pair>();
   }
   if (kind.storedB == DType::F16) return make.template operator()<float, Half>();
   if (kind.storedB == DType::BF16) return make.template operator()<float, Bfloat>();
-  return kind.input == Input::F64 ? make.template operator()<double, double>()
-                                  : make.template operator()<float, float>();
+  return kind.input == TileInput::F64 ? make.template operator()<double, double>()
+                                      : make.template operator()<float, float>();
 }
 
 }  // namespace matlens::cpu

@@ -60,7 +60,7 @@ void Nest::merge() {
 
 void Nest::sortBy(Index Loop::* stride) { std::ranges::sort(*this, {}, stride); }
 
-void Nest::applyTo(Step& step) const {
+void Nest::applyTo(KernelStep& step) const {
   Loop travelled;
   for (size_t level = 0; level < size_; ++level) {
     const auto& [count, a, b, c] = loops_[level];
@@ -70,14 +70,14 @@ void Nest::applyTo(Step& step) const {
   step.levels = std::max(static_cast<int>(size_), 1);
 }
 
-Step copyStep(const Module& module, Conversion conversion, const std::byte* from, std::byte* to,
-              Nest nest, Index Loop::* order) {
+KernelStep copyStep(const KernelModule& module, Conversion conversion, const std::byte* from,
+                    std::byte* to, Nest nest, Index Loop::* order) {
   nest.merge();
   nest.sortBy(order);
   const ElementBytes bytes = bytesOf(conversion);
-  const Index lanes = module.geometry.vectorBytes / std::max(bytes.from, bytes.to);
+  const Index lanes = module.isa.vectorBytes / std::max(bytes.from, bytes.to);
   const auto isRead = [&](const Loop& loop) { return loop.a == bytes.from; };
-  Step step{.a = from, .c = to};
+  KernelStep step{.a = from, .c = to};
   Loop* written = std::ranges::find(nest, bytes.to, &Loop::c);
   const bool inVectors = written != nest.end() && std::ranges::any_of(nest, isRead);
   step.columns = nest.take(inVectors ? written : nest.begin());

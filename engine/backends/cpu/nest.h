@@ -6,7 +6,7 @@
 
 namespace matlens::cpu {
 
-/// Nested loops on their way into a Step, innermost first. It never allocates.
+/// Nested loops on their way into a KernelStep, innermost first. It never allocates.
 class Nest {
  public:
   Nest() = default;
@@ -28,7 +28,7 @@ class Nest {
   /// The shortest steps through one of the three go inside.
   void sortBy(Index Loop::* stride);
   /// Has a step repeat along these loops.
-  void applyTo(Step& step) const;
+  void applyTo(KernelStep& step) const;
 
   Loop* begin() { return loops_.data(); }
   Loop* end() { return begin() + size_; }
@@ -42,7 +42,7 @@ class Nest {
 
 /// The step that copies an element at each place of the nest, from `a` to `c`, with the kernel that
 /// suits their layouts. It goes through the side that `order` names from its start to its end.
-Step copyStep(const Module& module, Conversion conversion, const std::byte* from, std::byte* to,
-              Nest nest, Index Loop::* order);
+KernelStep copyStep(const KernelModule& module, Conversion conversion, const std::byte* from,
+                    std::byte* to, Nest nest, Index Loop::* order);
 
 }  // namespace matlens::cpu

@@ -15,7 +15,7 @@ MATLENS_INLINE V alternating(LaneOf<V> even, LaneOf<V> odd) {
 /// A complex product is i·Σ Im(a)·b + Σ Re(a)·b: two passes of the real loop over B as it lies,
 /// with one turn of the sums between them.
 template <class T, class StoredB, int Rows, int Vectors, bool HasTail>
-MATLENS_KERNEL void outerTile(const Step& step) {
+MATLENS_KERNEL void outerTile(const KernelStep& step) {
   using Sum = SumOf<T>;
   using V = Vector<Sum>;
   constexpr int width = lanes<T>;
@@ -69,7 +69,7 @@ MATLENS_KERNEL void outerTile(const Step& step) {
     if (mayBeComplex && step.conjugateB)
       forEachSum([](V& sum, std::byte*, int) { sum *= alternating<V>(1, -1); });
 
-    if constexpr (geometry.wide() && sizeof(T) == 4 && !isNarrow<StoredB>) {
+    if constexpr (isa.wide() && sizeof(T) == 4 && !isNarrow<StoredB>) {
       if (step.narrow) {
         const Tail<std::uint16_t, width> narrowTail(last);
         return forEachSum([&](V& sum, std::byte* out, int v) {
@@ -93,7 +93,7 @@ MATLENS_KERNEL void outerTile(const Step& step) {
 
 Kernel outerKernel(const TileKind& kind, Index rows, Index columns) {
   return withTypes(kind, [&]<class T, class StoredB>() {
-    constexpr int most = geometry.outerVectors();
+    constexpr int most = isa.outerVectors();
     const Index vectors = ceilDiv(columns, lanes<T>);
     const bool hasTail = columns % lanes<T> != 0;
     if constexpr (isNarrow<StoredB>) {
@@ -105,8 +105,8 @@ Kernel outerKernel(const TileKind& kind, Index rows, Index columns) {
     } else {
       return pick<most>(vectors - 1, [&]<int V>() {
         // Where masks are cheap, only the widest tile is worth compiling without one.
-        constexpr bool alwaysMasked = geometry.wide() && V + 1 < most;
-        return pick<geometry.outerRows(V + 1)>(rows - 1, [&]<int R>() {
+        constexpr bool alwaysMasked = isa.wide() && V + 1 < most;
+        return pick<isa.outerRows(V + 1)>(rows - 1, [&]<int R>() {
           return hasTail ? outerTile<T, T, R + 1, V + 1, true>
                          : outerTile<T, T, R + 1, V + 1, alwaysMasked>;
         });

@@ -51,28 +51,29 @@ void Packer::moveTo(Offsets base, Index count) {
   items_[s_.itemAxes.size() - 1].size = count;
 }
 
-Nest Packer::itemLoops(const View& a, const View& b, const View& c) const {
+Nest Packer::itemLoops(const BlockView& a, const BlockView& b, const BlockView& c) const {
   Nest nest;
   for (size_t i = 0; i < mostItemAxes; ++i)
     nest.add({items_[i].size, a.items[i], b.items[i], c.items[i]});
   return nest;
 }
 
-View Packer::inPlace(const std::byte* tensor, Stride stride, Side rows, Side columns) const {
+BlockView Packer::inPlace(const std::byte* tensor, Stride stride, Side rows, Side columns) const {
   const Offsets at =
       base_ + offsetsAt(rows.axes, rows.range.first) + offsetsAt(columns.axes, columns.range.first);
   const Index bytes = s_.storedBytes();
   const Index column = columns.axes.back().stride.*stride * bytes;
   // Views of A and B are only read.
-  View view{const_cast<std::byte*>(tensor) + at.*stride * bytes,
-            rows.axes.back().stride.*stride * bytes, column, s_.panel() * column};
+  BlockView view{const_cast<std::byte*>(tensor) + at.*stride * bytes,
+                 rows.axes.back().stride.*stride * bytes, column, s_.panel() * column};
   for (size_t i = 0; i < mostItemAxes; ++i) view.items[i] = items_[i].stride.*stride * bytes;
   return view;
 }
 
 /// Items that share a block of the tensor share its copy.
-View Packer::inScratch(std::byte* data, Stride stride, const Packing& packing, Index column) const {
-  View view{data, packing.pitch, column, packing.panel};
+BlockView Packer::inScratch(std::byte* data, Stride stride, const Packing& packing,
+                            Index column) const {
+  BlockView view{data, packing.pitch, column, packing.panel};
   Index bytes = packing.bytes;
   for (size_t i = 0; i < mostItemAxes; ++i) {
     if (items_[i].stride.*stride == 0) continue;
@@ -85,7 +86,7 @@ View Packer::inScratch(std::byte* data, Stride stride, const Packing& packing, I
 /// Cuts a block into pieces that plain loops serve, and calls `visit(offset, place, nest)` with the
 /// bytes into the tensor, the place in `scratch`, and loops whose `a` and `c` move through the two.
 template <class Visitor>
-void Packer::forEachPiece(Stride stride, Side rows, Side columns, const View& scratch,
+void Packer::forEachPiece(Stride stride, Side rows, Side columns, const BlockView& scratch,
                           const Visitor& visit) const {
   const Index bytes = s_.storedBytes();
   forEachRuns(rows.axes, rows.range, [&](const Runs& down) {
@@ -105,7 +106,7 @@ void Packer::forEachPiece(Stride stride, Side rows, Side columns, const View& sc
   });
 }
 
-void Packer::pack(Stride stride, Side rows, Side columns, const View& to, const Nest& more,
+void Packer::pack(Stride stride, Side rows, Side columns, const BlockView& to, const Nest& more,
                   bool crossed) {
   const Conversion conversion = s_.splits()
                                     ? (crossed ? Conversion::SplitCrossed : Conversion::Split)
@@ -120,7 +121,7 @@ void Packer::pack(Stride stride, Side rows, Side columns, const View& to, const 
   });
 }
 
-void Packer::zero(const View& view, Index offset, Index bytes, const Nest& more) {
+void Packer::zero(const BlockView& view, Index offset, Index bytes, const Nest& more) {
   static constexpr std::array<std::byte, 256> zeros{};  // A row of a panel.
   if (bytes == 0) return;
   Nest nest{{bytes / 2, 2, 0, 2}};
@@ -131,10 +132,11 @@ void Packer::zero(const View& view, Index offset, Index bytes, const Nest& more)
   emit(copyStep(work_.module, Conversion::Raw2, zeros.data(), view.data + offset, nest, &Loop::c));
 }
 
-View Packer::a(Range rows, Range terms) {
+BlockView Packer::a(Range rows, Range terms) {
   if (!s_.packA) return inPlace(work_.call.a, &Offsets::a, {p_.rows, rows}, {p_.sums, terms});
   const Index bytes = s_.inputBytes();
-  const View view = inScratch(packedA_, &Offsets::a, s_.packingOfA(rows.count, terms.count), bytes);
+  const BlockView view =
+      inScratch(packedA_, &Offsets::a, s_.packingOfA(rows.count, terms.count), bytes);
   pack(&Offsets::a, {p_.rows, rows}, {p_.sums, terms}, view);
   zero(view, terms.count * bytes, (roundUp(terms.count, s_.termUnit()) - terms.count) * bytes,
        {{rows.count, 0, 0, view.row}});
@@ -142,19 +144,19 @@ View Packer::a(Range rows, Range terms) {
 }
 
 /// Packs the first panel of `to`, and repeats that along `panels`.
-void Packer::packPanels(Range terms, Range columns, const View& to, const Loop& panels) {
+void Packer::packPanels(Range terms, Range columns, const BlockView& to, const Loop& panels) {
   const Side across{p_.columns, columns};
   const Index perRow = s_.interleavesB() ? 2 : 1;
   const Index fullRows = terms.count / perRow;
   const Index allRows = roundUp(terms.count, s_.termUnit()) / perRow;
   const auto from = [&](Index row) {
-    View rest = to;
+    BlockView rest = to;
     rest.data += row * to.row;
     return rest;
   };
   // Split numbers take a second pass, with their halves crossed, for the other two products.
   for (Index pass = 0; pass < (s_.splits() ? 2 : 1); ++pass) {
-    const View plane = from(pass * allRows);
+    const BlockView plane = from(pass * allRows);
     if (fullRows < allRows)
       zero(plane, fullRows * to.row, to.row,
            {{allRows - fullRows, 0, 0, to.row}, {panels.count, 0, 0, panels.c}});
@@ -167,11 +169,11 @@ void Packer::packPanels(Range terms, Range columns, const View& to, const Loop& 
        from(fullRows), {panels});
 }
 
-View Packer::b(Range terms, Range columns) {
+BlockView Packer::b(Range terms, Range columns) {
   if (!s_.packB) return inPlace(work_.call.b, &Offsets::b, {p_.sums, terms}, {p_.columns, columns});
   const bool dot = s_.tile.route == Route::Dot;
-  View view = inScratch(packedB_, &Offsets::b, s_.packingOfB(terms.count, columns.count),
-                        dot ? s_.inputBytes() : s_.sumBytes());
+  BlockView view = inScratch(packedB_, &Offsets::b, s_.packingOfB(terms.count, columns.count),
+                             dot ? s_.inputBytes() : s_.sumBytes());
   if (dot) std::swap(view.row, view.column);
   const std::tuple block{base_.b, items_[s_.itemAxes.size() - 1].size, terms, columns};
   if (std::exchange(packed_, block) == block || terms.count == 0) return view;
@@ -179,12 +181,12 @@ View Packer::b(Range terms, Range columns) {
   if (dot) {
     pack(&Offsets::b, {p_.sums, terms}, {p_.columns, columns}, view);
     if (s_.parts() == 1) return view;
-    Step step{.kernel = work_.module.expandComplex(s_.tile.input),
-              .c = view.data,
-              .conjugateA = p_.conjugateA,
-              .conjugateB = p_.conjugateB,
-              .columns = {.c = view.column / 2},
-              .terms = {terms.count}};
+    KernelStep step{.kernel = work_.module.expandComplex(s_.tile.input),
+                    .c = view.data,
+                    .conjugateA = p_.conjugateA,
+                    .conjugateB = p_.conjugateB,
+                    .columns = {.c = view.column / 2},
+                    .terms = {terms.count}};
     Nest nest{{columns.count, 0, 0, view.column}};
     for (const Loop& loop : itemLoops({}, {}, view)) {
       if (loop.c != 0) nest.add(loop);
@@ -198,7 +200,7 @@ View Packer::b(Range terms, Range columns) {
     // Panels that one stride serves are packed together, so that B is read along its rows.
     const Index panels =
         p_.columns.size() == 1 ? std::max<Index>((columns.count - left) / width, 1) : 1;
-    View to = view;
+    BlockView to = view;
     to.data += left / width * view.panel;
     packPanels(terms, {columns.first + left, std::min(width, columns.count - left)}, to,
                {panels, width * p_.columns[0].stride.b * s_.storedBytes(), 0, view.panel});
@@ -207,16 +209,16 @@ View Packer::b(Range terms, Range columns) {
   return view;
 }
 
-View Packer::sums(Range rows, Range columns, Index keptRows, Index top) const {
+BlockView Packer::sums(Range rows, Range columns, Index keptRows, Index top) const {
   if (!s_.bufferOut)
     return inPlace(work_.call.out, &Offsets::out, {p_.rows, rows}, {p_.columns, columns});
-  View view =
+  BlockView view =
       inScratch(buffer_, &Offsets::out, s_.packingOfSums(keptRows, columns.count), s_.sumBytes());
   view.data += top * view.row;
   return view;
 }
 
-void Packer::finish(const View& sums, Range rows, Range columns) {
+void Packer::finish(const BlockView& sums, Range rows, Range columns) {
   const KernelCall& call = work_.call;
   const Side down{p_.rows, rows};
   const Side across{p_.columns, columns};
@@ -225,10 +227,10 @@ void Packer::finish(const View& sums, Range rows, Range columns) {
     forEachPiece(&Offsets::addend, down, across, sums,
                  [&](Index offset, std::byte* place, Nest nest) {
                    const bool reads = call.addend != nullptr;
-                   Step step{.kernel = kernel,
-                             .a = reads ? call.addend + offset : nullptr,
-                             .c = place,
-                             .extra = extra};
+                   KernelStep step{.kernel = kernel,
+                                   .a = reads ? call.addend + offset : nullptr,
+                                   .c = place,
+                                   .extra = extra};
                    for (Loop& loop : nest) loop.a = reads ? loop.a : 0;
                    nest.merge();
                    step.columns = nest.take(std::ranges::find(nest, s_.sumBytes(), &Loop::c));
@@ -237,7 +239,7 @@ void Packer::finish(const View& sums, Range rows, Range columns) {
                  });
   };
   if (s_.splits()) emitForRows(work_.module.findNan, &work_.metNan);
-  if (call.scales()) emitForRows(work_.module.scale(s_.type), &work_.scaling);
+  if (!call.epilogue.isIdentity()) emitForRows(work_.module.scale(s_.type), &work_.call.epilogue);
   if (!s_.bufferOut) return;
 
   const Conversion conversion = s_.type == DType::F16    ? Conversion::ToF16

@@ -12,14 +12,14 @@ struct Range {
 };
 
 /// A block of each of a task's items, in a tensor or in scratch memory. Strides are in bytes.
-struct View {
+struct BlockView {
   std::byte* data = nullptr;
   Index row = 0, column = 0;
   Index panel = 0;                          ///< Of B: from one tile's columns to the next.
   std::array<Index, mostItemAxes> items{};  ///< Innermost first.
 };
 
-/// Gives the blocks of one task to the tiles, where they lie or through Steps that copy them.
+/// Gives the blocks of one task to the tiles, where they lie or through steps that copy them.
 class Packer {
  public:
   Packer(const Work& work, std::byte* scratch, StepSink sink);
@@ -27,16 +27,16 @@ class Packer {
   /// Starts a task with `count` steps of the first item axis.
   void moveTo(Offsets base, Index count);
   /// The loops over the task's items.
-  Nest itemLoops(const View& a, const View& b, const View& c) const;
+  Nest itemLoops(const BlockView& a, const BlockView& b, const BlockView& c) const;
 
-  View a(Range rows, Range terms);
-  View b(Range terms, Range columns);
+  BlockView a(Range rows, Range terms);
+  BlockView b(Range terms, Range columns);
   /// Scratch memory for sums keeps `keptRows` of each item, and `rows` starts at its row `top`.
-  View sums(Range rows, Range columns, Index keptRows, Index top) const;
+  BlockView sums(Range rows, Range columns, Index keptRows, Index top) const;
   /// Applies alpha and the addend, and rounds buffered sums into Out.
-  void finish(const View& sums, Range rows, Range columns);
+  void finish(const BlockView& sums, Range rows, Range columns);
 
-  void emit(const Step& step) { goesOn_ = goesOn_ && sink_(step); }
+  void emit(const KernelStep& step) { goesOn_ = goesOn_ && sink_(step); }
   bool goesOn() const { return goesOn_; }
 
  private:
@@ -46,15 +46,15 @@ class Packer {
     Range range;
   };
 
-  View inPlace(const std::byte* tensor, Stride stride, Side rows, Side columns) const;
-  View inScratch(std::byte* data, Stride stride, const Packing& packing, Index column) const;
+  BlockView inPlace(const std::byte* tensor, Stride stride, Side rows, Side columns) const;
+  BlockView inScratch(std::byte* data, Stride stride, const Packing& packing, Index column) const;
   template <class Visitor>
-  void forEachPiece(Stride stride, Side rows, Side columns, const View& scratch,
+  void forEachPiece(Stride stride, Side rows, Side columns, const BlockView& scratch,
                     const Visitor& visit) const;
-  void pack(Stride stride, Side rows, Side columns, const View& to, const Nest& more = {},
+  void pack(Stride stride, Side rows, Side columns, const BlockView& to, const Nest& more = {},
             bool crossed = false);
-  void packPanels(Range terms, Range columns, const View& to, const Loop& panels);
-  void zero(const View& view, Index offset, Index bytes, const Nest& more);
+  void packPanels(Range terms, Range columns, const BlockView& to, const Loop& panels);
+  void zero(const BlockView& view, Index offset, Index bytes, const Nest& more);
 
   const Work& work_;
   const Schedule& s_;

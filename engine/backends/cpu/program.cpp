@@ -2,17 +2,17 @@
 
 #include <cstring>
 
-#include "engine/platform/memory.h"
+#include "engine/core/allocation.h"
 
 namespace matlens::cpu {
 namespace {
 
-/// A product of more Steps than this is slow enough to hide the making of them.
+/// A product of more steps than this is slow enough to hide the making of them.
 constexpr size_t mostRecordedSteps = 8192;
 
 }  // namespace
 
-Result<std::shared_ptr<Program>> Program::make(const Module& module, const KernelCall& call,
+Result<std::shared_ptr<Program>> Program::make(const KernelModule& module, const KernelCall& call,
                                                Schedule schedule) {
   const Index bytes = schedule.threads * schedule.scratchPerThread();
   MATLENS_TRY(auto scratch,
@@ -22,13 +22,13 @@ Result<std::shared_ptr<Program>> Program::make(const Module& module, const Kerne
   return std::make_shared<Program>(module, call, std::move(schedule), std::move(scratch));
 }
 
-Program::Program(const Module& module, const KernelCall& call, Schedule schedule,
+Program::Program(const KernelModule& module, const KernelCall& call, Schedule schedule,
                  std::shared_ptr<std::byte> scratch)
     : work_(module, call, std::move(schedule)), scratch_(std::move(scratch)) {
   size_t count = 0;
   for (int thread = 0; thread < work_.schedule.threads; ++thread) {
-    std::vector<Step>& steps = recorded_.emplace_back();
-    const auto record = [&](const Step& step) {
+    std::vector<KernelStep>& steps = recorded_.emplace_back();
+    const auto record = [&](const KernelStep& step) {
       steps.push_back(step);
       return ++count < mostRecordedSteps;
     };
@@ -47,7 +47,7 @@ bool Program::makeStepsOf(int thread, const StepSink& sink) const {
 }
 
 bool Program::run() const {
-  const auto carryOut = [&](const Step& step) {
+  const auto carryOut = [&](const KernelStep& step) {
     if (work_.call.progress->cancelled()) return false;
     step.kernel(step);
     return true;
@@ -56,7 +56,7 @@ bool Program::run() const {
     if (recorded_.empty()) {
       makeStepsOf(thread, carryOut);
     } else {
-      for (const Step& step : recorded_[thread]) carryOut(step);
+      for (const KernelStep& step : recorded_[thread]) carryOut(step);
     }
   });
   return !work_.schedule.splits() || !work_.metNan.exchange(false);

@@ -9,9 +9,9 @@ namespace matlens::cpu {
 /// A scheduled product with its scratch memory, ready to run any number of times.
 class Program {
  public:
-  static Result<std::shared_ptr<Program>> make(const Module& module, const KernelCall& call,
+  static Result<std::shared_ptr<Program>> make(const KernelModule& module, const KernelCall& call,
                                                Schedule schedule);
-  Program(const Module& module, const KernelCall& call, Schedule schedule,
+  Program(const KernelModule& module, const KernelCall& call, Schedule schedule,
           std::shared_ptr<std::byte> scratch);
 
   /// Returns false if split float16 met an infinity or NaN, so that Out is not to be trusted.
@@ -22,8 +22,8 @@ class Program {
 
   Work work_;
   std::shared_ptr<std::byte> scratch_;
-  /// Each thread's Steps, if they are few. Otherwise they are made afresh on each run.
-  std::vector<std::vector<Step>> recorded_;
+  /// Each thread's steps, if they are few. Otherwise they are made afresh on each run.
+  std::vector<std::vector<KernelStep>> recorded_;
 };
 
 }  // namespace matlens::cpu

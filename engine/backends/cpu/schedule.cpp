@@ -37,17 +37,17 @@ class Candidates {
         found_(found) {}
 
   void list() {
-    const Geometry& geometry = request_.geometry;
+    const InstructionSet& isa = request_.isa;
     const DType type = request_.type;
-    const Input plain = isDoublePrecision(type) ? Input::F64 : Input::F32;
+    const TileInput plain = isDoublePrecision(type) ? TileInput::F64 : TileInput::F32;
     addOuter({Route::Outer, plain});
     if (k_ == 0) return;
     addDot({Route::Dot, plain});
     if (isComplex(type)) return;
 
-    if (geometry.permutes()) addGrouped({Route::Grouped, plain, 2});
-    if (geometry.permutes() && plain == Input::F32) addGrouped({Route::Grouped, plain, 4});
-    if (native_ && geometry.wide()) {
+    if (isa.permutes()) addGrouped({Route::Grouped, plain, 2});
+    if (isa.permutes() && plain == TileInput::F32) addGrouped({Route::Grouped, plain, 4});
+    if (native_ && isa.wide()) {
       addShuffled({Route::Shuffled, plain, 1});
       addShuffled({Route::Shuffled, plain, 2});
     }
@@ -59,12 +59,12 @@ class Candidates {
     // A pair must not straddle two runs of the sums.
     const bool pairable =
         type == DType::BF16 && (p_.sums.size() == 1 || p_.sums.back().size % 2 == 0);
-    if (geometry.pairs && pairable) {
-      addOuter({Route::Outer, Input::Bf16Pairs});
-      addDot({Route::Dot, Input::Bf16Pairs});
+    if (isa.pairs && pairable) {
+      addOuter({Route::Outer, TileInput::Bf16Pairs});
+      addDot({Route::Dot, TileInput::Bf16Pairs});
     }
-    if (geometry.amx && m_ * n_ >= amxTileSize && (pairable || type == DType::F16)) {
-      Schedule s = begin({Route::Amx, Input::Bf16Pairs});
+    if (isa.amx && m_ * n_ >= amxTileSize && (pairable || type == DType::F16)) {
+      Schedule s = begin({Route::Amx, TileInput::Bf16Pairs});
       s.packA = s.packB = s.bufferOut = true;
       keep(std::move(s));
     }
@@ -91,7 +91,7 @@ class Candidates {
     return {.product = p_,
             .swapped = swapped_,
             .type = request_.type,
-            .geometry = request_.geometry,
+            .isa = request_.isa,
             .tile = tile,
             .bufferOut = !native_ || !hasRowsOfOut()};
   }
@@ -99,8 +99,8 @@ class Candidates {
   void keep(Schedule s) {
     if (s.tile.widensB() && s.packB) return;
     s.depth = chooseDepth(s);
-    const bool roundsInTile = s.geometry.wide() && s.tile.route == Route::Outer &&
-                              !s.tile.widensB() && (s.type == DType::F16 || s.pairs());
+    const bool roundsInTile = s.isa.wide() && s.tile.route == Route::Outer && !s.tile.widensB() &&
+                              (s.type == DType::F16 || s.pairs());
     if (roundsInTile && hasRowsOfOut() && k_ <= s.depth && !request_.scales) s.bufferOut = false;
     found_.push_back(std::move(s));
   }

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "engine/backends/cpu/cpu_module.h"
-#include "engine/plan/product.h"
+#include "engine/operations/product/product.h"
 
 namespace matlens::cpu {
 
@@ -26,7 +26,7 @@ struct Schedule {
   Product product;  ///< Folded as far as pays, and swapped if `swapped`.
   bool swapped = false;
   DType type = DType::F32;
-  Geometry geometry;
+  InstructionSet isa;
   TileKind tile;
   Index shuffledItems = 1;  ///< That share the vectors of the shuffled route.
 
@@ -48,8 +48,8 @@ struct Schedule {
   Index storedBytes() const { return traits(type).bytes; }
   Index sumBytes() const { return traits(traits(type).accumulator).bytes; }
   /// The sums in a vector.
-  Index lanes() const { return geometry.vectorBytes / sumBytes(); }
-  bool pairs() const { return tile.input == Input::Bf16Pairs; }
+  Index lanes() const { return isa.vectorBytes / sumBytes(); }
+  bool pairs() const { return tile.input == TileInput::Bf16Pairs; }
   /// Each float16 is multiplied as a pair of bfloat16.
   bool splits() const { return pairs() && type == DType::F16; }
   /// Packed B holds two terms of a column side by side.
@@ -78,7 +78,7 @@ struct Request {
   Product product;  ///< Not empty.
   DType type;
   bool scales;  ///< By alpha, or adds an addend.
-  Geometry geometry;
+  InstructionSet isa;
   int threads;
 };
 

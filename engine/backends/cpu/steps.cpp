@@ -62,21 +62,22 @@ class StepMaker {
 
  private:
   struct Block {
-    View a, b, c;
+    BlockView a, b, c;
     Index rows, columns;
     Range terms;
   };
 
   void multiplyBlock(Range rows, Range columns) {
     const Index k = totalSize(p_.sums);
-    const Index height = s_.packA || s_.bufferOut || work_.call.scales() ? s_.strip() : rows.count;
+    const Index height =
+        s_.packA || s_.bufferOut || !work_.call.epilogue.isIdentity() ? s_.strip() : rows.count;
     for (Index first = 0; first == 0 || (first < k && packer_.goesOn()); first += s_.depth) {
       const Range terms{first, std::min(s_.depth, k - first)};
-      const View b = packer_.b(terms, columns);
+      const BlockView b = packer_.b(terms, columns);
       for (Index top = 0; top < rows.count; top += height) {
         const Range strip{rows.first + top, std::min(height, rows.count - top)};
-        const View sums = k > s_.depth ? packer_.sums(strip, columns, rows.count, top)
-                                       : packer_.sums(strip, columns, strip.count, 0);
+        const BlockView sums = k > s_.depth ? packer_.sums(strip, columns, rows.count, top)
+                                            : packer_.sums(strip, columns, strip.count, 0);
         cover({packer_.a(strip, terms), b, sums, strip.count, columns.count, terms});
         if (first + s_.depth >= k) packer_.finish(sums, strip, columns);
       }
@@ -114,19 +115,20 @@ class StepMaker {
     const auto columnOfB = [&](Index j) {
       return j / s_.panel() * b.panel + j % s_.panel() * b.column;
     };
-    Step step{.kernel = work_.module.tile(s_.tile, down.size, across.size * parts, terms.count),
-              .a = a.data + down.first * a.row,
-              .b = b.data + columnOfB(across.first),
-              .c = c.data + down.first * c.row + across.first * c.column,
-              .accumulate = terms.first > 0,
-              .narrow = !s_.bufferOut && s_.storedBytes() == 2,
-              .twoParts = parts == 2 || s_.splits(),
-              .conjugateA = parts == 2 && p_.conjugateA,
-              .conjugateB = parts == 2 && p_.conjugateB,
-              .rows = {down.size, a.row, 0, c.row},
-              .columns = {across.size * parts, 0, b.column / parts},
-              .terms = s_.interleavesB() ? Loop{ceilDiv(terms.count, 2), 4, b.row}
-                                         : Loop{terms.count * (dot ? parts : 1), a.column, b.row}};
+    KernelStep step{
+        .kernel = work_.module.tile(s_.tile, down.size, across.size * parts, terms.count),
+        .a = a.data + down.first * a.row,
+        .b = b.data + columnOfB(across.first),
+        .c = c.data + down.first * c.row + across.first * c.column,
+        .accumulate = terms.first > 0,
+        .narrow = !s_.bufferOut && s_.storedBytes() == 2,
+        .twoParts = parts == 2 || s_.splits(),
+        .conjugateA = parts == 2 && p_.conjugateA,
+        .conjugateB = parts == 2 && p_.conjugateB,
+        .rows = {down.size, a.row, 0, c.row},
+        .columns = {across.size * parts, 0, b.column / parts},
+        .terms = s_.interleavesB() ? Loop{ceilDiv(terms.count, 2), 4, b.row}
+                                   : Loop{terms.count * (dot ? parts : 1), a.column, b.row}};
     Nest nest{{across.count, 0, columnOfB(across.size), across.size * c.column},
               {down.count, down.size * a.row, 0, down.size * c.row}};
     nest.add(packer_.itemLoops(a, b, c));
@@ -146,18 +148,19 @@ class StepMaker {
     const Loop items = outer.take(alongAxis ? outer.begin() : outer.end());
     const auto emit = [&](Index first, Index size, Index count) {
       if (size == 0 || count == 0) return;
-      const auto span = [&](const View& view, Index item, Index height, Index width) {
+      const auto span = [&](const BlockView& view, Index item, Index height, Index width) {
         return Loop{
             ((size - 1) * item + (height - 1) * view.row + (width - 1) * view.column) / bytes + 1};
       };
-      Step step{.kernel = work_.module.tile(s_.tile, block.rows, block.columns, block.terms.count),
-                .a = block.a.data + first * items.a,
-                .b = block.b.data + first * items.b,
-                .c = block.c.data + first * items.c,
-                .extra = &work_.shuffles,
-                .rows = span(block.a, items.a, block.rows, block.terms.count),
-                .columns = span(block.b, items.b, block.terms.count, block.columns),
-                .terms = span(block.c, items.c, block.rows, block.columns)};
+      KernelStep step{
+          .kernel = work_.module.tile(s_.tile, block.rows, block.columns, block.terms.count),
+          .a = block.a.data + first * items.a,
+          .b = block.b.data + first * items.b,
+          .c = block.c.data + first * items.c,
+          .extra = &work_.shuffles,
+          .rows = span(block.a, items.a, block.rows, block.terms.count),
+          .columns = span(block.b, items.b, block.terms.count, block.columns),
+          .terms = span(block.c, items.c, block.rows, block.columns)};
       Nest nest{{count, size * items.a, size * items.b, size * items.c}};
       nest.add(outer);
       nest.applyTo(step);
@@ -192,8 +195,8 @@ ShuffleTable makeShuffles(const Schedule& s) {
 
 }  // namespace
 
-Work::Work(const Module& kernels, const KernelCall& operands, Schedule chosen)
-    : module(kernels), call(operands), schedule(std::move(chosen)), scaling{call.alpha, call.beta} {
+Work::Work(const KernelModule& kernels, const KernelCall& operands, Schedule chosen)
+    : module(kernels), call(operands), schedule(std::move(chosen)) {
   if (schedule.swapped) std::swap(call.a, call.b);
   if (schedule.tile.route == Route::Shuffled) shuffles = makeShuffles(schedule);
 }

@@ -8,23 +8,22 @@
 
 namespace matlens::cpu {
 
-/// A scheduled product, and all that its Steps point to.
+/// A scheduled product, and all that its steps point to.
 struct Work {
-  Work(const Module& kernels, const KernelCall& operands, Schedule chosen);
+  Work(const KernelModule& kernels, const KernelCall& operands, Schedule chosen);
 
-  const Module& module;
+  const KernelModule& module;
   KernelCall call;  ///< With its operands swapped if the schedule's are.
   Schedule schedule;
-  Scaling scaling;
   ShuffleTable shuffles{};
   /// Infinity does not split in two, so a product of split float16 that meets it must be redone.
   mutable std::atomic<bool> metNan = false;
 };
 
 /// Returns whether to go on.
-using StepSink = std::function<bool(const Step&)>;
+using StepSink = std::function<bool(const KernelStep&)>;
 
-/// Makes the Steps of the tasks from `begin` to `end`, in order, for a thread with this scratch
+/// Makes the steps of the tasks from `begin` to `end`, in order, for a thread with this scratch
 /// memory. Returns whether the sink took them all.
 bool makeSteps(const Work& work, Index begin, Index end, std::byte* scratch, const StepSink& sink);
 

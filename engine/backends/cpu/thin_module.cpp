@@ -7,7 +7,7 @@ namespace {
 
 /// Rows of A, columns of B and rows of C are contiguous. The terms of pairs are counted singly.
 template <class T, class StoredB, int Rows, int Columns>
-MATLENS_KERNEL void dotTile(const Step& step) {
+MATLENS_KERNEL void dotTile(const KernelStep& step) {
   using Sum = SumOf<T>;
   constexpr bool paired = std::is_same_v<T, Pair>;
   using Term = std::conditional_t<paired, std::uint16_t, T>;
@@ -77,7 +77,7 @@ MATLENS_KERNEL void dotTile(const Step& step) {
 ///
 /// Rows of A and C are contiguous, and Group terms of every column of B lie within one vector.
 template <class T, int Group, int Rows>
-MATLENS_KERNEL void groupedTile(const Step& step) {
+MATLENS_KERNEL void groupedTile(const KernelStep& step) {
   using V = Vector<T>;
   using Lane = LaneOf<IndicesOf<V>>;
   constexpr int width = lanes<T> / Group;
@@ -141,7 +141,7 @@ MATLENS_KERNEL void groupedTile(const Step& step) {
 /// One or more whole matrices of each tensor lie in `Vectors` vectors, in any layout. The counts
 /// of rows, columns and terms are the lanes that A, B and C take up; `extra` is a ShuffleTable.
 template <class T, int Vectors, int Terms>
-MATLENS_KERNEL void shuffledTile(const Step& step) {
+MATLENS_KERNEL void shuffledTile(const KernelStep& step) {
   using V = Vector<T>;
   const auto& table = *static_cast<const ShuffleTable*>(step.extra);
   std::array<Tail<T>, Vectors> ofA, ofB, ofC;
@@ -181,9 +181,9 @@ int powerOfTwo(Index size) { return std::countr_zero(static_cast<std::uint64_t>(
 
 Kernel dotKernel(const TileKind& kind, Index rows, Index columns) {
   return withTypes(kind, [&]<class T, class StoredB>() {
-    return pick<geometry.wide() ? 3 : 2>(powerOfTwo(columns), [&]<int C>() {
+    return pick<isa.wide() ? 3 : 2>(powerOfTwo(columns), [&]<int C>() {
       return pick<4>(powerOfTwo(rows), []<int R>() {
-        constexpr int most = isNarrow<StoredB> ? mostWideningRows : geometry.dotRows(1 << C);
+        constexpr int most = isNarrow<StoredB> ? mostWideningRows : isa.dotRows(1 << C);
         return dotTile<T, StoredB, std::min(1 << R, most), 1 << C>;
       });
     });
@@ -194,9 +194,9 @@ Kernel dotKernel(const TileKind& kind, Index rows, Index columns) {
 
 Kernel groupedKernel(const TileKind& kind, Index rows) {
   return pick<mostTileRows>(rows - 1, [&]<int R>() {
-    return kind.input == Input::F64 ? groupedTile<double, 2, R + 1>
-           : kind.group == 2        ? groupedTile<float, 2, R + 1>
-                                    : groupedTile<float, 4, R + 1>;
+    return kind.input == TileInput::F64 ? groupedTile<double, 2, R + 1>
+           : kind.group == 2            ? groupedTile<float, 2, R + 1>
+                                        : groupedTile<float, 4, R + 1>;
   });
 }
 
@@ -206,8 +206,8 @@ Kernel groupedKernel(const TileKind& kind, Index rows) {
 Kernel shuffledKernel(const TileKind& kind, Index terms) {
   return pick<2>(kind.group - 1, [&]<int V>() {
     return pick<mostShuffledTerms>(terms - 1, [&]<int K>() {
-      return kind.input == Input::F64 ? shuffledTile<double, V + 1, K + 1>
-                                      : shuffledTile<float, V + 1, K + 1>;
+      return kind.input == TileInput::F64 ? shuffledTile<double, V + 1, K + 1>
+                                          : shuffledTile<float, V + 1, K + 1>;
     });
   });
 }

@@ -36,15 +36,15 @@ std::optional<Input> describeInput(Source source, Side down, Side across, bool c
 }
 
 /// One matrix product, and the axes over which it repeats.
-struct Layout {
+struct BatchedCall {
   Call call;
   Axes batch;
 
-  bool operator==(const Layout&) const = default;
+  bool operator==(const BatchedCall&) const = default;
 };
 
 /// `base` has the sources and factors.
-std::optional<Layout> describe(const Product& product, Call base) {
+std::optional<BatchedCall> describe(const Product& product, Call base) {
   const Axis& row = product.rows[0];
   const Axis& column = product.columns[0];
   const Axis& sum = product.sums[0];
@@ -61,13 +61,13 @@ std::optional<Layout> describe(const Product& product, Call base) {
   base.m = column.size;
   base.n = row.size;
   base.k = sum.size;
-  return Layout{base, product.batch};
+  return BatchedCall{base, product.batch};
 }
 
 /// Of the ways to take one row axis and one column axis that cuBLAS can express, the one with the
 /// fewest matrices. Taking none always works.
-Layout bestLayout(const Product& product, const Call& base) {
-  std::vector<Layout> layouts;
+BatchedCall bestLayout(const Product& product, const Call& base) {
+  std::vector<BatchedCall> layouts;
   for (const bool swapped : {false, true}) {
     Product oriented = swapped ? swapOperands(product) : product;
     Call call = base;
@@ -82,7 +82,7 @@ Layout bestLayout(const Product& product, const Call& base) {
     }
   }
   // A lone vector goes second, where GEMV wants it.
-  return std::ranges::min(layouts, {}, [](const Layout& layout) {
+  return std::ranges::min(layouts, {}, [](const BatchedCall& layout) {
     return std::pair(totalSize(layout.batch), layout.batch.empty() && layout.call.n != 1);
   });
 }
@@ -102,7 +102,7 @@ std::vector<Call> inPieces(Call call, Index items, Offsets step) {
   return calls;
 }
 
-Strategy strided(Layout layout) {
+Strategy strided(BatchedCall layout) {
   auto& [call, batch] = layout;
   const auto longest = std::ranges::max_element(batch, {}, &Axis::size);
   const Axis items = *longest;
@@ -116,7 +116,7 @@ Strategy strided(Layout layout) {
           inPieces(call, items.size, items.stride)};
 }
 
-void addStrategies(const Layout& layout, DType type, std::vector<Strategy>& strategies) {
+void addStrategies(const BatchedCall& layout, DType type, std::vector<Strategy>& strategies) {
   Call call = layout.call;
   if (layout.batch.empty()) {
     if (call.n == 1 && call.second.op != Op::Adjoint && traits(type).bytes > 2) {
@@ -134,8 +134,8 @@ void addStrategies(const Layout& layout, DType type, std::vector<Strategy>& stra
         return alignment(call, tensor, type) >= pointerAlignment;
       });
   if (usePointers)
-    strategies.push_back(
-        {"Batched GEMM on pointer arrays", inPieces(call, totalSize(layout.batch), {1, 1, 1, 0})});
+    strategies.push_back({"BatchedCall GEMM on pointer arrays",
+                          inPieces(call, totalSize(layout.batch), {1, 1, 1, 0})});
   if (!usePointers || totalSize(looped.calls[0].loop) <= mostLoopedCalls)
     strategies.push_back(looped);
 }
@@ -151,7 +151,7 @@ Product withAxes(Product product, const Change& change) {
 
 /// The calls that copy `a` to `out` along these axes, times ones along those where `b` moves.
 std::vector<Call> planCopy(const Axes& axes, const Call& base) {
-  const Layout layout = bestLayout(fold({axes, {}, {}, {}}), base);
+  const BatchedCall layout = bestLayout(fold({axes, {}, {}, {}}), base);
   return layout.batch.empty() ? std::vector{layout.call} : strided(layout).calls;
 }
 
@@ -162,7 +162,7 @@ bool spansSums(const Axes& sums, Index Offsets::* tensor) {
 }
 
 /// Lays one operand out anew with its summed axes in a row, and points `product` at the copy.
-Packing planPacking(Product& product, Index Offsets::* tensor, Compute compute) {
+PackedOperand planPacking(Product& product, Index Offsets::* tensor, Compute compute) {
   const bool isA = tensor == &Offsets::a;
   std::vector<Axis*> inward;
   for (Axes* axes : {&product.batch, &product.rows, &product.columns}) {
@@ -179,7 +179,7 @@ Packing planPacking(Product& product, Index Offsets::* tensor, Compute compute) 
   });
   for (Axis& sum : product.sums) place = inward.insert(place, &sum) + 1;
 
-  Packing packing{isA ? Source::PackedA : Source::PackedB, 1, {}};
+  PackedOperand packing{isA ? Source::PackedA : Source::PackedB, 1, {}};
   Axes copy;
   std::for_each(inward.rbegin(), inward.rend(), [&](Axis* axis) {
     copy.push_back(
@@ -244,33 +244,35 @@ Index alignment(const Call& call, Index Offsets::* tensor, DType type) {
   return std::gcd(elements * traits(type).bytes, Index{256});
 }
 
-CallPlan planCalls(const Problem& problem, const Plan& plan, GpuMath math) {
-  const DType type = problem.dtype;
+CallPlan planCalls(const Matmul& operation, const Plan& plan, GpuMath math) {
+  const DType type = operation.dtype;
+  const Epilogue& epilogue = operation.epilogue;
   CallPlan calls{.dtype = type,
                  .outBytes = elementCount(plan.shape) * traits(type).bytes,
                  .narrowReductions = math == GpuMath::NarrowSums && traits(type).bytes == 2};
   if (plan.product.isEmpty()) return calls;
 
   const Compute full = isDoublePrecision(type) ? Compute::Double : Compute::Float;
-  if (problem.readsAddend())
-    planAddend(plan.product, plan.depth == 0 ? problem.beta : 1.0, full, calls);
-  calls.clearsOut = plan.depth == 0 && !problem.readsAddend();
+  if (epilogue.readsAddend())
+    planAddend(plan.product, plan.depth == 0 ? epilogue.beta : 1.0, full, calls);
+  calls.clearsOut = plan.depth == 0 && !epilogue.readsAddend();
   if (plan.depth == 0) return calls;
 
   Call base{.first = {Source::B},
             .second = {Source::A},
-            .alpha = problem.alpha,
-            .beta = problem.readsAddend() ? problem.beta : 0.0,
+            .alpha = epilogue.alpha,
+            .beta = epilogue.readsAddend() ? epilogue.beta : 0.0,
             .compute = math == GpuMath::Tf32 && traits(type).precision.digits == 24 ? Compute::Tf32
                        : math == GpuMath::NarrowSums && type == DType::F16          ? Compute::Half
                                                                                     : full};
   // C is in Out by now, so its strides must not keep axes from merging.
   Product product = withAxes(plan.product, [](Axis& axis) { axis.stride.addend = 0; });
   joinSums(product, full, base, calls);
-  const Layout folded = bestLayout(fold(product), base);
+  const BatchedCall folded = bestLayout(fold(product), base);
   addStrategies(folded, type, calls.strategies);
   // Folding can leave matrices whose rows lie far apart, so the plain batch is worth timing too.
-  if (const Layout plain = bestLayout(product, base); !folded.batch.empty() && plain != folded) {
+  if (const BatchedCall plain = bestLayout(product, base);
+      !folded.batch.empty() && plain != folded) {
     const size_t before = calls.strategies.size();
     addStrategies(plain, type, calls.strategies);
     for (size_t i = before; i < calls.strategies.size(); ++i)

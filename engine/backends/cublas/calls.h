@@ -1,9 +1,9 @@
 #pragma once
 
 #include "engine/backends/options.h"
-#include "engine/plan/plan.h"
+#include "engine/operations/product/plan.h"
 
-// The cuBLAS calls for a problem, as plain data that needs no CUDA. The back end makes exactly
+// The cuBLAS calls for a product, as plain data that needs no CUDA. The back end makes exactly
 // these calls and the listing prints them.
 namespace matlens::cublas {
 
@@ -57,7 +57,7 @@ struct Strategy {
 /// cuBLAS takes one stride for the sum, and adding several calls up would round a 16-bit Out each
 /// time. So an operand whose summed axes no stride spans is copied, as its product with a one.
 /// Only gradients have such sums.
-struct Packing {
+struct PackedOperand {
   Source target = Source::PackedA;
   Index elements = 0;
   std::vector<Call> calls;
@@ -71,7 +71,7 @@ struct CallPlan {
   std::vector<Call>
       stretchAddend;  ///< Otherwise C times ones fills Out, with no kernel of our own.
   Index ones = 0;
-  std::vector<Packing> packings;
+  std::vector<PackedOperand> packings;
   bool narrowReductions = false;  ///< cuBLAS may join partial sums in 16 bits.
   /// Each gives the whole product; the one with the fewest calls is first. Empty if there are no
   /// sums.
@@ -81,7 +81,7 @@ struct CallPlan {
 /// Batch counts above 65,535 have given wrong results in some releases. This one keeps alignment.
 inline constexpr Index mostItemsPerCall = 65'280;
 
-CallPlan planCalls(const Problem& problem, const Plan& plan, GpuMath math);
+CallPlan planCalls(const Matmul& operation, const Plan& plan, GpuMath math);
 
 /// The largest power of two, up to 256 bytes, that divides every address that a call uses in one
 /// tensor, given that the tensor itself is so aligned.

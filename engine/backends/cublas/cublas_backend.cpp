@@ -4,7 +4,7 @@
 
 namespace matlens {
 
-Result<const cublas::Module*> cublas::loadCudaModule() {
+Result<const cublas::CudaModule*> cublas::loadCudaModule() {
   if (!hasModule("cublas")) {
     return fail(ErrorCode::Unavailable,
                 "This build has no CUDA support: build it where the CUDA toolkit, 12 or later, is "
@@ -17,19 +17,19 @@ Result<const cublas::Module*> cublas::loadCudaModule() {
   if (!table)
     return fail(ErrorCode::Unavailable, "The CUDA libraries did not load: {}.",
                 table.error().message);
-  return static_cast<const Module*>(*table);
+  return static_cast<const CudaModule*>(*table);
 }
 
-Backend cublasBackend(Result<const cublas::Module*> (*load)()) {
-  return {
-      "cublas", "GPU, cuBLAS",
-      [load](const RunOptions& options) {
-        return load().and_then(
-            [&](const cublas::Module* module) { return module->probe(options.gpu); });
-      },
-      [load](const Job& job) {
-        return load().and_then([&](const cublas::Module* module) { return module->prepare(job); });
-      }};
+Backend cublasBackend(Result<const cublas::CudaModule*> (*load)()) {
+  return {"cublas", "GPU, cuBLAS",
+          [load](const RunOptions& options) {
+            return load().and_then(
+                [&](const cublas::CudaModule* module) { return module->probe(options.gpu); });
+          },
+          [load](const Job& job) {
+            return load().and_then(
+                [&](const cublas::CudaModule* module) { return module->prepare(job); });
+          }};
 }
 
 }  // namespace matlens

@@ -6,15 +6,15 @@ namespace matlens {
 namespace cublas {
 
 /// The part that links CUDA, loaded only when it is needed.
-struct Module {
+struct CudaModule {
   Result<std::string> (*probe)(const GpuOptions& options);
   Result<std::unique_ptr<Execution>> (*prepare)(const Job& job);
 };
 
-Result<const Module*> loadCudaModule();
+Result<const CudaModule*> loadCudaModule();
 
 }  // namespace cublas
 
-Backend cublasBackend(Result<const cublas::Module*> (*load)() = cublas::loadCudaModule);
+Backend cublasBackend(Result<const cublas::CudaModule*> (*load)() = cublas::loadCudaModule);
 
 }  // namespace matlens

@@ -51,14 +51,14 @@ Result<std::string> probe(const GpuOptions& options) {
 class GpuExecution : public Execution {
  public:
   explicit GpuExecution(const Job& job)
-      : job_(job), plan_(planCalls(job.problem, job.plan, job.options.gpu.math)) {}
+      : job_(job), plan_(planCalls(job.operation, job.plan, job.options.gpu.math)) {}
 
   Result<void> prepare() {
     MATLENS_CHECK(open());
     MATLENS_CHECK(allocate());
     MATLENS_CHECK(upload());
     MATLENS_TRY(copies_.emplace_back(), bindCalls(device_, plan_.stretchAddend));
-    for (const Packing& packing : plan_.packings) {
+    for (const PackedOperand& packing : plan_.packings) {
       MATLENS_TRY(copies_.emplace_back(), bindCalls(device_, packing.calls));
     }
     MATLENS_CHECK(chooseStrategy());
@@ -270,6 +270,7 @@ Result<std::unique_ptr<Execution>> prepare(const Job& job) {
 }  // namespace matlens::cublas
 
 MATLENS_MODULE_ENTRY {
-  static constexpr matlens::cublas::Module module{matlens::cublas::probe, matlens::cublas::prepare};
+  static constexpr matlens::cublas::CudaModule module{matlens::cublas::probe,
+                                                      matlens::cublas::prepare};
   return &module;
 }

@@ -19,7 +19,7 @@ constexpr double parallelWork = 1 << 15;
 template <class T, int Order = Eigen::RowMajor>
 using Dense = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Order>;
 template <class T, int Order = Eigen::RowMajor>
-using View = Eigen::Map<const Dense<T, Order>, 0, Eigen::OuterStride<>>;
+using Source = Eigen::Map<const Dense<T, Order>, 0, Eigen::OuterStride<>>;
 template <class T>
 using Target = Eigen::Map<Dense<T>, 0, Eigen::OuterStride<>>;
 
@@ -40,9 +40,9 @@ struct Strided {
   template <class Visitor>
   void withView(const Visitor& visit) const {
     if (isRowMajor()) {
-      visit(View<T>(data, rows, columns, rows == 1 ? columns : rowStride));
+      visit(Source<T>(data, rows, columns, rows == 1 ? columns : rowStride));
     } else {
-      visit(View<T, Eigen::ColMajor>(data, rows, columns, columnStride));
+      visit(Source<T, Eigen::ColMajor>(data, rows, columns, columnStride));
     }
   }
 };
@@ -85,12 +85,11 @@ class Multiplier {
       }
     }
 
-    if (call_.alpha != 1.0) sums *= fromValue<T>(call_.alpha);
-    if (call_.addend != nullptr) {
+    call_.epilogue.template apply<T>(sums, [&] {
       const Strided<Stored> addend{stored(call_.addend) + at.addend, rows, columns,
                                    row_.stride.addend, column_.stride.addend};
-      sums += fromValue<T>(call_.beta) * addend.map().template cast<T>();
-    }
+      return addend.map().template cast<T>();
+    });
     for (Index i = 0; !inPlace && i < rows; ++i) {
       for (Index j = 0; j < columns; ++j) {
         out[i * row_.stride.out + j * column_.stride.out] = static_cast<Stored>(sums(i, j));
@@ -114,7 +113,7 @@ class Multiplier {
                                                          matrix.columnStride, matrix.rowStride}
                                        : matrix;
     if (source.isRowMajor()) {
-      copy = View<Stored>(source.data, source.rows, source.columns, source.rowStride)
+      copy = Source<Stored>(source.data, source.rows, source.columns, source.rowStride)
                  .template cast<T>();
     } else {
       copy = source.map().template cast<T>();

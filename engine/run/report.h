@@ -4,11 +4,25 @@
 #include <string>
 #include <vector>
 
+#include "engine/backends/options.h"
+#include "engine/core/dtype.h"
 #include "engine/problem/problem_text.h"
-#include "engine/run/timing.h"
 #include "engine/verify/verdict.h"
 
 namespace matlens {
+
+struct Timing {
+  std::vector<double> samples;  ///< Seconds per call, in the order taken.
+  Index callsPerSample = 1;     ///< Very short calls are timed in groups.
+
+  double quantile(double fraction) const;
+  double median() const { return quantile(0.5); }
+  double minimum() const { return quantile(0); }
+  /// The interquartile range as a share of the median.
+  double spread() const;
+  /// Of an amount of work done by each call, in billions a second.
+  double billionsPerSecond(double amount) const;
+};
 
 struct Run {
   std::string backend;

@@ -1,4 +1,4 @@
-#include "engine/plan/product.h"
+#include "engine/operations/product/product.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "engine/run/runner.h"
+#include "engine/run/run_job.h"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,12 @@
 #include <cstring>
 
 #include "engine/core/text.h"
+#include "engine/plan/inference.h"
+#include "engine/plan/parse_problem.h"
 #include "engine/platform/memory.h"
 #include "engine/platform/processor.h"
+#include "engine/run/timing.h"
+#include "engine/verify/verify.h"
 
 namespace matlens {
 namespace {
@@ -47,10 +51,10 @@ Result<std::vector<Choice>> chooseBackends(const RunOptions& options,
   return chosen;
 }
 
-Result<void> runBackend(const Choice& choice, Job job, Results& results) {
+Result<Candidate> runBackend(const Choice& choice, Job job, Report& report) {
   Progress& progress = *job.progress;
   progress.begin("Running " + choice.backend->title);
-  MATLENS_TRY(job.out, Tensor::allocate(job.problem.dtype, job.plan.shape));
+  MATLENS_TRY(job.out, Tensor::allocate(job.operation.dtype, job.plan.shape));
   // All ones is NaN in every type, so an element that is never written cannot pass.
   MATLENS_CHECK(forEachRange(
       job.out.bytes(), 1 << 22, job.options.threads, progress,
@@ -58,10 +62,9 @@ Result<void> runBackend(const Choice& choice, Job job, Results& results) {
   MATLENS_TRY(const auto execution, choice.backend->prepare(job));
   MATLENS_TRY(Timing timing, measure(*execution, job.options, progress));
   MATLENS_TRY(const RunNotes notes, execution->finish());
-  results.report.runs.push_back({choice.backend->name, choice.backend->title, choice.device,
-                                 notes.route, std::move(timing), notes.transfers, std::nullopt});
-  results.outputs.push_back({job.out, notes.arithmetic});
-  return {};
+  report.runs.push_back({choice.backend->name, choice.backend->title, choice.device, notes.route,
+                         std::move(timing), notes.transfers, std::nullopt});
+  return Candidate{job.out, {notes.sums.truncates, notes.sums.flushes, choice.backend->foreign}};
 }
 
 /// Digits are read at full width: they do not say what type they were.
@@ -70,8 +73,8 @@ DType typeToLoad(const TensorFile& file) {
   return file.encoding == Encoding::Text ? promote(stored, DType::F64) : stored;
 }
 
-Result<void> addCheckedFile(const TensorFile& file, const Shape& shape, Progress& progress,
-                            Results& results) {
+Result<Candidate> readCheckedFile(const TensorFile& file, const Shape& shape, Progress& progress,
+                                  Report& report) {
   progress.begin("Reading the output to check");
   MATLENS_TRY(Tensor output, loadTensor(file, typeToLoad(file), progress));
   // A table has only rows and columns, so it stands for any Out with those rows.
@@ -80,23 +83,22 @@ Result<void> addCheckedFile(const TensorFile& file, const Shape& shape, Progress
       (shape.size() < 2 || (!file.shape.empty() && file.shape.back() == shape.back()))) {
     MATLENS_TRY(output, inShape(output, shape));
   }
-  results.report.runs.push_back(
+  report.runs.push_back(
       {"file", file.label(), "another kernel", "Read from " + file.label() + "."});
-  results.outputs.push_back({output, {.foreign = true, .fromFile = true}});
-  return {};
+  return Candidate{output, {.foreign = true, .fromFile = true}};
 }
 
-Result<void> verifyRuns(const Job& job, Results& results) {
-  const Reference reference(job.problem, job.operands);
-  if (job.options.keepErrorMaps) results.maps.emplace();
-  MATLENS_TRY(auto verdicts, verify(reference, results.outputs, job.options.threads, *job.progress,
-                                    results.maps ? &*results.maps : nullptr));
-  for (size_t i = 0; i < verdicts.size(); ++i)
+Result<void> verifyRuns(const Problem& problem, const Job& job,
+                        std::span<const Candidate> candidates, Results& results) {
+  const auto maps = job.options.keepErrorMaps ? std::make_shared<ErrorMaps>() : nullptr;
+  MATLENS_TRY(auto verdicts, verify(Reference(problem, job.operands), candidates,
+                                    job.options.threads, *job.progress, maps.get()));
+  for (size_t i = 0; i < verdicts.size(); ++i) {
     results.report.runs[i].verdict = std::move(verdicts[i]);
-  for (size_t i = 0; results.maps && i < verdicts.size(); ++i) {
-    Tensor& output = results.outputs[i].output;
-    MATLENS_TRY(output, inShape(output, reference.shape()));
+    if (!maps) continue;
+    MATLENS_TRY(results.outputs[i], inShape(results.outputs[i], job.plan.shape));
   }
+  results.maps = maps;
   return {};
 }
 
@@ -156,53 +158,74 @@ Result<void> checkMemory(const Problem& problem, const Plan& plan, Index outputs
               formatBytes(needed), fmt::join(parts, ", "), formatBytes(available));
 }
 
-Result<Results> runJob(Job job, std::span<const Backend> backends) {
-  if (job.options.threads == 0) job.options.threads = defaultThreads();
+Result<Job> planJob(const Problem& problem, RunOptions options, Progress& progress) {
+  if (options.threads == 0) options.threads = defaultThreads();
+  MATLENS_TRY(Plan plan, infer(problem).plan);
+  return Job{operationOf(problem), std::move(plan), {}, {}, std::move(options), &progress};
+}
+
+Result<Results> runJob(const Problem& problem, Job job, std::span<const Backend> backends) {
   const RunOptions& options = job.options;
   Progress& progress = *job.progress;
 
   Results results;
-  Report& report = results.report = {.shapeA = job.problem.a.shape,
-                                     .shapeB = job.problem.b.shape,
-                                     .shapeAddend = job.problem.addend.value_or(Operand()).shape,
-                                     .dtype = job.problem.dtype,
+  Report& report = results.report = {.shapeA = problem.a.shape,
+                                     .shapeB = problem.b.shape,
+                                     .shapeAddend = problem.addend.value_or(Operand()).shape,
+                                     .dtype = problem.dtype,
                                      .shape = job.plan.shape,
                                      .flop = job.plan.flop,
                                      .bytes = job.plan.bytes,
                                      .processor = processorName(),
                                      .threads = options.threads};
   MATLENS_TRY(const auto chosen, inField("backend", chooseBackends(options, backends, report)));
-  const std::optional<TensorFile>& toCheck = job.problem.checked;
+  const std::optional<TensorFile>& toCheck = problem.checked;
   if ((!chosen.empty() || toCheck) && job.operands.a.data() == nullptr) {
-    MATLENS_CHECK(checkMemory(job.problem, job.plan, std::ssize(chosen),
+    MATLENS_CHECK(checkMemory(problem, job.plan, std::ssize(chosen),
                               options.verify && options.keepErrorMaps, availableMemory()));
-    MATLENS_TRY(job.operands, loadOperands(job.problem, options.threads, progress));
+    MATLENS_TRY(job.operands, loadOperands(problem, options.threads, progress));
   }
+  std::vector<Candidate> candidates;
   for (const Choice& choice : chosen) {
-    const Result<void> ran = runBackend(choice, job, results);
-    if (ran) continue;
-    if (choice.required || ran.error().code != ErrorCode::Unavailable) return Failure(ran.error());
-    report.skipped.push_back({choice.backend->name, choice.backend->title, ran.error().message});
+    if (const Result<Candidate> ran = runBackend(choice, job, report)) {
+      candidates.push_back(*ran);
+    } else if (choice.required || ran.error().code != ErrorCode::Unavailable) {
+      return Failure(ran.error());
+    } else {
+      report.skipped.push_back({choice.backend->name, choice.backend->title, ran.error().message});
+    }
   }
-  if (toCheck)
-    MATLENS_CHECK(inField("check", addCheckedFile(*toCheck, job.plan.shape, progress, results)));
+  if (toCheck) {
+    MATLENS_TRY(candidates.emplace_back(),
+                inField("check", readCheckedFile(*toCheck, job.plan.shape, progress, report)));
+  }
   if (report.runs.empty()) {
     return fail(ErrorCode::Unavailable, "No back end can run. {}",
                 report.skipped.empty() ? "Choose at least one." : report.skipped[0].reason);
   }
-  if (options.verify || toCheck) MATLENS_CHECK(verifyRuns(job, results));
+  for (const Candidate& candidate : candidates) results.outputs.push_back(candidate.output);
+  if (options.verify || toCheck) MATLENS_CHECK(verifyRuns(problem, job, candidates, results));
+  return results;
+}
+
+Result<Results> runProblem(const ProblemText& text, const Problem& problem,
+                           const RunOptions& options, Progress& progress,
+                           std::span<const Backend> backends) {
+  MATLENS_TRY(Job job, planJob(problem, options, progress));
+  MATLENS_TRY(Results results, runJob(problem, std::move(job), backends));
+  results.report.text = withAbsolutePaths(text);
+  results.report.command = commandFor(results.report, options);
   return results;
 }
 
 Result<Results> runProblem(const ProblemText& text, const RunOptions& options, Progress& progress,
                            std::span<const Backend> backends) {
-  Job job{.options = options, .progress = &progress};
-  MATLENS_TRY(job.problem, parseProblem(text));
-  MATLENS_TRY(job.plan, infer(job.problem).plan);
-  MATLENS_TRY(Results results, runJob(std::move(job), backends));
-  results.report.text = withAbsolutePaths(text);
-  results.report.command = commandFor(results.report, options);
-  return results;
+  MATLENS_TRY(const Problem problem, parseProblem(text));
+  return runProblem(text, problem, options, progress, backends);
+}
+
+Result<Results> runProblem(const ProblemText& text, const RunOptions& options, Progress& progress) {
+  return runProblem(text, options, progress, builtInBackends());
 }
 
 }  // namespace matlens

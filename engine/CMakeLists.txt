@@ -19,12 +19,12 @@ target_include_directories(matlens_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOU
 target_compile_features(matlens_engine PUBLIC cxx_std_20)
 target_precompile_headers(matlens_engine PRIVATE ${common_headers} <nlohmann/json.hpp>)
 target_link_libraries(matlens_engine
-  PUBLIC fmt::fmt tl::expected nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
+  PUBLIC fmt::fmt tl::expected $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:OpenMP::OpenMP_CXX>
   PRIVATE Eigen3::Eigen PkgConfig::libzip ${CMAKE_DL_LIBS})
 # Generated data and the reference must round as written, on every machine.
 target_compile_options(matlens_engine PRIVATE -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
 target_link_options(matlens_engine PRIVATE LINKER:-Bsymbolic-functions)
-set_source_files_properties(verify/wide_sums.cpp verify/double_double.cpp verify/error_pool.cpp core/tensor.cpp
+set_source_files_properties(verify/wide_sums.cpp verify/double_double.cpp verify/error_pool.cpp core/dtype.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 # These write text and JSON. Optimising them would cost the build more than it saves any run.
 file(GLOB wordy CONFIGURE_DEPENDS code/*.cpp models/*.cpp report/*.cpp sweep/kernel_host.cpp sweep/sweep*.cpp)

@@ -10,7 +10,7 @@ namespace {
 
 Result<void> execute(const Arguments& arguments, Answer& answer) {
   MATLENS_TRY(const Planned planned, plan(arguments.problem, answer));
-  const cublas::CallPlan calls = cublas::planCalls(operationOf(planned.problem),
+  const cublas::CallPlan calls = cublas::planCalls(operationOf(inWorkingType(planned.problem)),
                                                    *planned.inference.plan, arguments.run.gpu.math);
   answer.json = {{"shape", planned.inference.plan->shape},
                  {"code", cublas::listCalls(calls)},

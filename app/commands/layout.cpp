@@ -30,16 +30,15 @@ Result<void> execute(const Arguments& arguments, Answer& answer) {
   for (const TensorLayout& tensor :
        memoryLayout(planned.problem, product, item, {Matrix::Out, row, column}, part)) {
     const Footprint& footprint = tensor.footprint;
-    answer.json["tensors"].push_back(
-        {{"name", tensor.name},
-         {"shape", tensor.shape},
-         {"strides", tensor.strides},
-         {"selection", tensor.subscript},
-         {"first", footprint.first},
-         {"runs", footprint.runs},
-         {"length", footprint.length},
-         {"stride", footprint.stride},
-         {"cache_lines", footprint.cacheLines(traits(planned.problem.dtype).bytes)}});
+    answer.json["tensors"].push_back({{"name", tensor.name},
+                                      {"shape", tensor.shape},
+                                      {"strides", tensor.strides},
+                                      {"selection", tensor.subscript},
+                                      {"first", footprint.first},
+                                      {"runs", footprint.runs},
+                                      {"length", footprint.length},
+                                      {"stride", footprint.stride},
+                                      {"cache_lines", footprint.cacheLines(tensor.elementBytes)}});
     answer.text += fmt::format("{} {}, strides {}\n  {}\n  {}  {}\n", tensor.name,
                                formatShape(tensor.shape), formatShape(tensor.strides),
                                tensor.stridesText, tensor.subscript, tensor.footprintText);

@@ -54,7 +54,7 @@ Result<void> execute(const Arguments& arguments, Answer& answer) {
   if (planned) {
     const Inference& inference = planned->inference;
     addInference(inference, answer);
-    answer.json["dtype"] = traits(problem.dtype).name;
+    answer.json.update(toJson(problem.types()));
     answer.json["flop"] = problem.hasUnknowns() ? Json() : Json(inference.plan->flop);
     answer.json["bytes"] = problem.hasUnknowns() ? Json() : Json(inference.plan->bytes);
     addSuspects(findSuspects(arguments.problem, problem, inference), answer);

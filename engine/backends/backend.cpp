@@ -1,5 +1,6 @@
 #include "engine/backends/backend.h"
 
+#include "engine/backends/conversion.h"
 #include "engine/backends/cpu/cpu_backend.h"
 #include "engine/backends/cublas/cublas_backend.h"
 #include "engine/backends/eigen/eigen_backend.h"
@@ -30,7 +31,8 @@ class HostExecution : public Execution {
 }  // namespace
 
 std::span<const Backend> builtInBackends() {
-  static const std::array backends{cpuBackend(), eigenBackend(), naiveBackend(), cublasBackend()};
+  static const std::array backends{withConversions(cpuBackend()), withConversions(eigenBackend()),
+                                   naiveBackend(), withConversions(cublasBackend())};
   return backends;
 }
 

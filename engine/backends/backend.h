@@ -20,6 +20,12 @@ struct Job {
   Tensor out;
   RunOptions options;  ///< With `threads` settled.
   Progress* progress = nullptr;
+
+  TensorTypes types() const {
+    return {operation.dtype, operands.a.dtype(), operands.b.dtype(),
+            operation.epilogue.readsAddend() ? operands.addend.dtype() : operation.dtype,
+            out.dtype()};
+  }
 };
 
 struct RunNotes {
@@ -40,11 +46,13 @@ class Execution {
 };
 
 struct Backend {
+  using Prepare = std::function<Result<std::unique_ptr<Execution>>(const Job&)>;
+
   std::string name;   ///< "cpu"
   std::string title;  ///< "CPU, tuned"
   /// What it would run on, or why it cannot run.
   std::function<Result<std::string>(const RunOptions&)> probe;
-  std::function<Result<std::unique_ptr<Execution>>(const Job&)> prepare;
+  Prepare prepare;
   bool foreign = false;  ///< It runs a user's kernel, which declares nothing about its sums.
 };
 

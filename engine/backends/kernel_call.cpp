@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/core/assert.h"
 #include "engine/core/text.h"
 #include "engine/platform/processor.h"
 
@@ -11,6 +12,9 @@ namespace matlens {
 
 KernelCall KernelCall::of(const Job& job) {
   const auto& [a, b, addend] = job.operands;
+  MATLENS_ASSERT(job.types().areAlike() && job.plan.product.isWellFormed());
+  MATLENS_ASSERT(a.isContiguous() && b.isContiguous() && addend.isContiguous() &&
+                 job.out.isContiguous());
   const Epilogue& epilogue = job.operation.epilogue;
   return {
       job.operation.dtype, a.data(), b.data(),    epilogue.readsAddend() ? addend.data() : nullptr,

@@ -4,7 +4,7 @@
 
 namespace matlens {
 
-/// The reference itself, timed and rounded to the problem's type.
+/// The reference itself, timed and rounded to the type of Out.
 Backend naiveBackend();
 
 }  // namespace matlens

@@ -27,8 +27,12 @@ std::string generateCode(const Problem& problem, const Plan& plan, CodeTarget ta
                         comment, formatShape(problem.a.shape), formatShape(problem.b.shape));
   }
   if (isPython(target)) return code + pythonCode(problem, plan, target);
-  return code +
-         (target == CodeTarget::Eigen ? eigenCode(problem, plan) : cublasCode(problem, plan));
+  const Problem alike = inWorkingType(problem);
+  if (!problem.types().areAlike()) {
+    code += fmt::format("// This works in {}, to and from which the caller converts.\n",
+                        traits(alike.dtype).longName);
+  }
+  return code + (target == CodeTarget::Eigen ? eigenCode(alike, plan) : cublasCode(alike, plan));
 }
 
 }  // namespace matlens

@@ -137,8 +137,6 @@ int main() {{
 }
 
 std::string cublasCode(const Problem& problem, const Plan& plan) {
-  constexpr std::array<std::string_view, allDTypes.size()> types{
-      "float", "double", "__half", "__nv_bfloat16", "cuComplex", "cuDoubleComplex"};
   const cublas::CallPlan calls = cublas::planCalls(operationOf(problem), plan, GpuMath::Full);
   std::string inputs = fmt::format("ones({}), ones({}), ", elementCount(problem.a.shape),
                                    elementCount(problem.b.shape));
@@ -174,7 +172,7 @@ int main() {{
   cublasDestroy(handle);
 }}
 )",
-                     cublas::listCalls(calls), types[static_cast<size_t>(problem.dtype)],
+                     cublas::listCalls(calls), cublas::elementName(problem.dtype),
                      complex ? "{1, 0}" : "(1.0f)", elementCount(plan.shape), inputs,
                      elementCount(plan.shape) == 0 ? "// Out is empty."
                      : complex ? R"(std::printf("Out[0] = (%g,%g)\n", first.x, first.y);)"

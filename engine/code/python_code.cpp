@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
 #include <algorithm>
+#include <numeric>
 #include <utility>
+
 #include "engine/core/text.h"
 #include "engine/io/nested_list.h"
 
@@ -100,8 +100,8 @@ std::string sampleOf(const Operand& operand, DType type) {
                          replaceAll(replaceAll(list, "nan", "np.nan"), "inf", "np.inf"),
                          isComplex(type) ? "complex" : "float");
     }
-    if ((file->member || file->path.extension() == ".npy") && file->dtype != DType::BF16 &&
-        !file->bigEndian) {
+    if ((file->member || file->path.extension() == ".npy") &&
+        (!file->dtype || traits(*file->dtype).isInNumpy()) && !file->bigEndian) {
       return fmt::format("np.load({}){}", stringLiteral(file->path.string()),
                          file->member ? "[" + stringLiteral(file->name) + "]" : "");
     }
@@ -122,12 +122,16 @@ class Writer {
   std::string write() {
     text_ = fmt::format("{}\n\n\ndef matmul({}):\n", syntax_.imports, arguments());
     const bool scales = problem_.alpha != 1.0 || problem_.readsAddend();
-    const bool widens = traits(problem_.dtype).bytes == 2 && (scales || !syntax_.has16BitProduct);
+    const TensorTypes types = problem_.types();
+    const DType sums = traits(types.common).accumulator;
+    const bool widens =
+        !types.areAlike() || (sums != types.common && (scales || !syntax_.has16BitProduct));
+    const bool roundsLikeA = lacks(types.out) && types.out == types.a;
     if (widens) {
-      line("# Summed in float32 and rounded once.");
-      if (lacksType()) line("dtype = a.dtype");
+      line(fmt::format("# Summed in {} and rounded once.", traits(sums).longName));
+      if (roundsLikeA) line("dtype = a.dtype");
       for (const std::string_view name : names())
-        assign(name, spell(syntax_.cast, name, "float32"));
+        assign(name, spell(syntax_.cast, name, traits(sums).longName));
     }
     prepare("a", given_.a, problem_.a);
     prepare("b", given_.b, problem_.b);
@@ -141,9 +145,13 @@ class Writer {
     std::string result = factor(problem_.alpha) + "out";
     if (problem_.readsAddend()) result += " + " + factor(problem_.beta) + "c";
     if (widens && scales) assign("out", std::exchange(result, "out"));
-    if (widens)
-      result = lacksType() ? "out.astype(dtype)"
-                           : spell(syntax_.cast, "out", traits(problem_.dtype).longName);
+    if (roundsLikeA) {
+      result = "out.astype(dtype)";
+    } else if (lacks(types.out)) {
+      result += fmt::format("  # NumPy has no {} to round it to.", traits(types.out).longName);
+    } else if (widens) {
+      result = spell(syntax_.cast, "out", traits(types.out).longName);
+    }
     line("return " + result);
     writeMain();
     return text_;
@@ -161,8 +169,8 @@ class Writer {
   }
   std::string arguments() const { return fmt::format("{}", fmt::join(names(), ", ")); }
   bool grouped() const { return plan_.kvHeads != plan_.heads; }
-  bool lacksType() const {
-    return problem_.dtype == DType::BF16 && syntax_.imports == numpy.imports;
+  bool lacks(DType type) const {
+    return !traits(type).isInNumpy() && syntax_.imports == numpy.imports;
   }
   static bool turns(const Operand& operand) { return operand.transpose && operand.rank() > 1; }
 
@@ -276,10 +284,13 @@ class Writer {
     const bool isRandom = std::ranges::any_of(
         samples, [](const std::string& code) { return code.starts_with("random"); });
     if (isRandom) assign("random", "np.random.default_rng(0)");
-    if (lacksType()) line("# NumPy has no bfloat16. Arrays of ml_dtypes.bfloat16 work too.");
+    bool remarked = false;
     for (size_t i = 0; i < samples.size(); ++i) {
-      assign(names()[i], spell(syntax_.convert, samples[i],
-                               lacksType() ? "float32" : traits(problem_.dtype).longName));
+      const DType type = given_.typeOf(static_cast<Role>(i));
+      const std::string_view name = traits(type).longName;
+      if (lacks(type) && !std::exchange(remarked, true))
+        line(fmt::format("# NumPy has no {0}. Arrays of ml_dtypes.{0} work too.", name));
+      assign(names()[i], spell(syntax_.convert, samples[i], lacks(type) ? "float32" : name));
     }
     line(fmt::format("print(matmul({}){})", arguments(), isRandom ? ".shape" : ""));
   }

@@ -1,10 +1,13 @@
 #include "engine/core/dtype.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <limits>
 
+#include "engine/core/scalar.h"
 #include "engine/core/text.h"
 
 namespace matlens {
@@ -12,27 +15,49 @@ namespace {
 
 constexpr Precision single{24, -126, 127};
 constexpr Precision twice{53, -1022, 1023};
+constexpr Precision binary16{11, -14, 15};
+constexpr Precision brain{8, -126, 127};
 
-constexpr std::array<DTypeTraits, allDTypes.size()> table{{
-    {"f32", "float32", 4, 1, single, DType::F32},
-    {"f64", "float64", 8, 1, twice, DType::F64},
-    {"f16", "float16", 2, 1, {11, -14, 15}, DType::F32},
-    {"bf16", "bfloat16", 2, 1, {8, -126, 127}, DType::F32},
-    {"c64", "complex64", 8, 2, single, DType::C64},
-    {"c128", "complex128", 16, 2, twice, DType::C128},
-}};
+template <class T>
+void decode(const std::byte* elements, Index stride, Index count, double* parts) {
+  for (Index i = 0; i < count; ++i) {
+    const Value value(
+        static_cast<AccumulatorOf<T>>(reinterpret_cast<const T*>(elements)[i * stride]));
+    *parts++ = value.real();
+    if constexpr (isComplexScalar<T>) *parts++ = value.imag();
+  }
+}
 
-constexpr std::array<std::pair<std::string_view, DType>, 9> aliases{{
-    {"float", DType::F32},
-    {"single", DType::F32},
-    {"fp32", DType::F32},
-    {"double", DType::F64},
-    {"fp64", DType::F64},
-    {"half", DType::F16},
-    {"fp16", DType::F16},
-    {"cfloat", DType::C64},
-    {"cdouble", DType::C128},
-}};
+template <class T, const Precision& Rounding>
+void encode(const double* parts, Index partsEach, Index count, std::byte* elements) {
+  for (Index i = 0; i < count; ++i, parts += partsEach) {
+    Value value(parts[0], partsEach == 2 ? parts[1] : 0);
+    // The conversion below goes through float, which alone would round twice.
+    if (sizeof(T) == 2 && static_cast<float>(parts[0]) != parts[0])
+      value = Rounding.round(parts[0]);
+    reinterpret_cast<T*>(elements)[i] = T(fromValue<AccumulatorOf<T>>(value));
+  }
+}
+
+using enum DType;
+using Eigen::bfloat16, Eigen::half, std::complex;
+
+// clang-format off
+constexpr auto table = std::to_array<DTypeTraits>({
+    {"f32", "float32", {"float", "single", "fp32"}, "f4", "F32", 4, 1, single, F32,
+     decode<float>, encode<float, single>},
+    {"f64", "float64", {"double", "fp64"}, "f8", "F64", 8, 1, twice, F64,
+     decode<double>, encode<double, twice>},
+    {"f16", "float16", {"half", "fp16"}, "f2", "F16", 2, 1, binary16, F32,
+     decode<half>, encode<half, binary16>},
+    {"bf16", "bfloat16", {}, "V2", "BF16", 2, 1, brain, F32,
+     decode<bfloat16>, encode<bfloat16, brain>},
+    {"c64", "complex64", {"cfloat"}, "c8", "C64", 8, 2, single, C64,
+     decode<complex<float>>, encode<complex<float>, single>},
+    {"c128", "complex128", {"cdouble"}, "c16", "", 16, 2, twice, C128,
+     decode<complex<double>>, encode<complex<double>, twice>},
+});
+// clang-format on
 
 /// From bits, because ldexp would cost more than the rest of an element's verdict.
 double powerOfTwo(int exponent) {
@@ -73,13 +98,20 @@ double Precision::truncate(double value) const {
   return std::trunc(value / step) * step;
 }
 
+std::span<const DTypeTraits> dtypeTable() { return table; }
+
 const DTypeTraits& traits(DType type) { return table[static_cast<size_t>(type)]; }
 
+bool holds(DType wide, DType narrow) {
+  const Precision &x = traits(wide).precision, &y = traits(narrow).precision;
+  return traits(wide).parts >= traits(narrow).parts && x.digits >= y.digits &&
+         x.maxExponent >= y.maxExponent && x.minExponent - x.digits <= y.minExponent - y.digits;
+}
+
 DType promote(DType a, DType b) {
-  if (a == b) return a;
-  const bool wide = isDoublePrecision(a) || isDoublePrecision(b);
-  if (isComplex(a) || isComplex(b)) return wide ? DType::C128 : DType::C64;
-  return wide ? DType::F64 : DType::F32;
+  return std::ranges::min(allDTypes, {}, [&](DType type) {
+    return std::pair(!holds(type, a) || !holds(type, b), traits(type).bytes);
+  });
 }
 
 Value roundTo(DType type, Value value) {
@@ -87,17 +119,39 @@ Value roundTo(DType type, Value value) {
   return {precision.round(value.real()), isComplex(type) ? precision.round(value.imag()) : 0};
 }
 
+void convertElements(DType from, const std::byte* source, DType to, std::byte* target,
+                     Index count) {
+  constexpr Index chunk = 256;  // Its doubles stay in the first-level cache.
+  std::array<double, 2 * chunk> parts;
+  for (Index first = 0; first < count; first += chunk) {
+    const Index length = std::min(chunk, count - first);
+    traits(from).decode(source + first * traits(from).bytes, 1, length, parts.data());
+    traits(to).encode(parts.data(), traits(from).parts, length, target + first * traits(to).bytes);
+  }
+}
+
 Result<DType> parseDType(std::string_view text) {
   // `torch.float32` and `np.float32` name the same type.
   const std::string name = lowerCase(trimmed(text.substr(text.rfind('.') + 1)));
-  for (const DType type : allDTypes) {
-    if (name == traits(type).name || name == traits(type).longName) return type;
+  std::vector<std::string_view> names;
+  for (const DTypeTraits& row : table) {
+    if (name == row.name || name == row.longName ||
+        (!name.empty() && std::ranges::count(row.aliases, name) > 0))
+      return static_cast<DType>(&row - table.data());
+    names.push_back(row.name);
   }
-  for (const auto& [alias, type] : aliases) {
-    if (name == alias) return type;
+  return fail(ErrorCode::BadArgument, "'{}' is not a type. Choose {} or {}.", text,
+              fmt::join(names.begin(), names.end() - 1, ", "), names.back());
+}
+
+std::string describeTypes(const TensorTypes& types) {
+  std::vector<std::string> others;
+  for (const auto& [name, type] :
+       {std::pair("A", types.a), {"B", types.b}, {"C", types.addend}, {"Out", types.out}}) {
+    if (type != types.common) others.push_back(fmt::format("{}: {}", name, traits(type).longName));
   }
-  return fail(ErrorCode::BadArgument,
-              "'{}' is not a type. Choose f32, f64, f16, bf16, c64 or c128.", text);
+  const std::string common(traits(types.common).longName);
+  return others.empty() ? common : fmt::format("{} ({})", common, fmt::join(others, ", "));
 }
 
 }  // namespace matlens

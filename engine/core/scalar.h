@@ -4,9 +4,10 @@
 #include <complex>
 #include <type_traits>
 
+#include "engine/core/assert.h"
 #include "engine/core/dtype.h"
 
-// The C++ types behind DType. Apart from dtype.h because Eigen is slow to compile.
+// The C++ types behind `allDTypes`. Apart from dtype.h because Eigen is slow to compile.
 namespace matlens {
 
 template <class T>
@@ -15,11 +16,6 @@ inline constexpr bool isComplexScalar = Eigen::NumTraits<T>::IsComplex != 0;
 /// The type in which elements of type T are summed.
 template <class T>
 using AccumulatorOf = std::conditional_t<sizeof(T) == 2, float, T>;
-
-template <class T>
-Value toValue(T element) {
-  return Value(static_cast<AccumulatorOf<T>>(element));
-}
 
 /// Calls `visitor.operator()<T>()` with the C++ type of `type`.
 template <class Visitor>
@@ -35,10 +31,10 @@ decltype(auto) visitDType(DType type, const Visitor& visitor) {
       return visitor.template operator()<std::complex<float>>();
     case DType::C128:
       return visitor.template operator()<std::complex<double>>();
-    case DType::F32:
-      break;
+    default:
+      MATLENS_ASSERT(type == DType::F32);
+      return visitor.template operator()<float>();
   }
-  return visitor.template operator()<float>();
 }
 
 }  // namespace matlens

@@ -1,7 +1,9 @@
 #include "engine/core/tensor.h"
 
+#include <algorithm>
+
 #include "engine/core/allocation.h"
-#include "engine/core/scalar.h"
+#include "engine/core/assert.h"
 
 namespace matlens {
 
@@ -16,10 +18,30 @@ Result<Tensor> Tensor::allocate(DType type, const Shape& shape) {
   return Tensor(type, shape, std::move(memory));
 }
 
+Tensor Tensor::borrow(DType type, const Shape& shape, const Shape& strides, const void* data) {
+  MATLENS_ASSERT(strides.size() == shape.size());
+  // A pointer with no owner frees nothing.
+  Tensor tensor(type, shape,
+                {std::shared_ptr<void>(), static_cast<std::byte*>(const_cast<void*>(data))});
+  if (strides != rowMajorStrides(shape))
+    std::tie(tensor.sizes_, tensor.strides_) = std::tie(shape, strides);
+  return tensor;
+}
+
 Tensor Tensor::reshaped(Shape shape) const {
-  Tensor same(dtype_, std::move(shape), memory_);
-  same.printed_ = printed_;
+  MATLENS_ASSERT(elementCount(shape) == size_);
+  Tensor same = *this;
+  same.shape_ = std::move(shape);
   return same;
+}
+
+Result<Tensor> Tensor::converted(DType type) const {
+  MATLENS_ASSERT(isContiguous());
+  if (type == dtype_) return *this;
+  MATLENS_TRY(Tensor copy, allocate(type, shape_));
+  convertElements(dtype_, data(), type, copy.data(), size_);
+  copy.printed_ = printed_;
+  return copy;
 }
 
 Value Tensor::at(Index index) const {
@@ -29,25 +51,31 @@ Value Tensor::at(Index index) const {
 }
 
 void Tensor::read(Index first, Index stride, Index count, double* parts) const {
-  visitDType(dtype_, [&]<class T>() {
-    const T* elements = reinterpret_cast<const T*>(data());
-    for (Index i = 0; i < count; ++i) {
-      const Value value = toValue(elements[first + i * stride]);
-      *parts++ = value.real();
-      if constexpr (isComplexScalar<T>) *parts++ = value.imag();
+  MATLENS_ASSERT(count == 0 || (first >= 0 && stride >= 0 && first + (count - 1) * stride < size_));
+  const DTypeTraits& type = traits(dtype_);
+  if (isContiguous()) return type.decode(data() + first * type.bytes, stride, count, parts);
+  while (count > 0) {
+    // Elements are evenly spaced in memory for as long as they follow one axis.
+    Index offset = 0, run = 1, step = 0, inner = 1;
+    for (size_t axis = sizes_.size(); axis-- > 0; inner *= sizes_[axis]) {
+      const Index position = first / inner % sizes_[axis];
+      offset += position * strides_[axis];
+      if (inner != stride) continue;
+      run = std::min(count, sizes_[axis] - position);
+      step = strides_[axis];
     }
-  });
+    type.decode(data() + offset * type.bytes, step, run, parts);
+    first += run * stride;
+    parts += run * type.parts;
+    count -= run;
+  }
 }
 
 void Tensor::write(Index first, std::span<const Value> values) const {
-  visitDType(dtype_, [&]<class T>() {
-    T* element = reinterpret_cast<T*>(data()) + first;
-    for (Value value : values) {
-      // The conversion below goes through float, which alone would round twice.
-      if constexpr (sizeof(T) == 2) value = roundTo(dtype_, value);
-      *element++ = T(fromValue<AccumulatorOf<T>>(value));
-    }
-  });
+  MATLENS_ASSERT(isContiguous() && first >= 0 && first + std::ssize(values) <= size_);
+  const DTypeTraits& type = traits(dtype_);
+  type.encode(reinterpret_cast<const double*>(values.data()), 2, std::ssize(values),
+              data() + first * type.bytes);
 }
 
 }  // namespace matlens

@@ -8,7 +8,7 @@
 
 namespace matlens {
 
-/// Row-major elements. Copies share the memory.
+/// Elements, indexed in row-major order. Copies share the memory.
 class Tensor {
  public:
   Tensor() = default;
@@ -16,15 +16,21 @@ class Tensor {
 
   /// The elements are not initialised.
   static Result<Tensor> allocate(DType type, const Shape& shape);
+  /// Reads the caller's memory where it lies, with a stride in elements for each axis. Only the
+  /// methods that take indices and `reshaped` serve a tensor that is not contiguous.
+  static Tensor borrow(DType type, const Shape& shape, const Shape& strides, const void* data);
 
   DType dtype() const { return dtype_; }
   const Shape& shape() const { return shape_; }
   Index size() const { return size_; }
   Index bytes() const { return size_ * traits(dtype_).bytes; }
   std::byte* data() const { return memory_.get(); }
+  bool isContiguous() const { return strides_.empty(); }
 
   /// The same memory, which must hold as many elements as `shape`.
   Tensor reshaped(Shape shape) const;
+  /// The same values rounded to `type`: a copy, unless it has that type.
+  Result<Tensor> converted(DType type) const;
 
   /// What its values lost by having been printed, if they were read from digits.
   const PrintedRounding& printed() const { return printed_; }
@@ -43,6 +49,8 @@ class Tensor {
   Shape shape_;
   Index size_ = 0;
   std::shared_ptr<std::byte> memory_;
+  /// How borrowed elements lie, whatever `shape_` has become. Empty if they are contiguous.
+  Shape sizes_, strides_;
   PrintedRounding printed_;
 };
 

@@ -17,7 +17,8 @@ Result<Operand> parseOutGradient(ProblemText text, const std::string& outGradien
                                  const Problem& problem, const Plan& plan) {
   if (trimmed(outGradient).empty()) return Operand{.shape = plan.shape};
   text.addend = outGradient;
-  text.dtype = traits(problem.dtype).name;
+  text.dtypeAddend = traits(problem.types().out).name;
+  text.dtypeA = text.dtypeB = traits(problem.dtype).name;
   MATLENS_TRY(const Problem parsed, parseProblem(text));
   if (parsed.addend->shape == plan.shape) return *parsed.addend;
   return fail(ErrorCode::ShapeMismatch, "The gradient of Out has the shape {}, but Out has {}.",
@@ -78,15 +79,20 @@ Result<GradientInputs> loadGradientInputs(const ProblemText& text, const std::st
   MATLENS_TRY(problem, parseProblem(text));
   MATLENS_TRY(inputs.plan, infer(problem).plan);
   // A problem of its own, with another seed, so that generated values are not those of A.
-  Problem source{
-      .b = {.shape = {0}}, .dtype = problem.dtype, .fill = problem.fill, .seed = ~problem.seed};
+  Problem source{.b = {.shape = {0}},
+                 .dtype = problem.types().out,
+                 .fill = problem.fill,
+                 .seed = ~problem.seed};
   MATLENS_TRY(source.a, inField("dout", parseOutGradient(text, outGradient, problem, inputs.plan)));
   problem.addend.reset();
   MATLENS_CHECK(checkMemory(problem, inputs.plan, 1, false, availableMemory()));
   MATLENS_TRY(inputs.operands, loadOperands(problem, settled(threads), progress));
   MATLENS_TRY(const Operands loaded,
               inField("dout", loadOperands(source, settled(threads), progress)));
-  inputs.outGradient = loaded.a;
+  problem = inWorkingType(problem);
+  MATLENS_TRY(inputs.operands.a, inputs.operands.a.converted(problem.dtype));
+  MATLENS_TRY(inputs.operands.b, inputs.operands.b.converted(problem.dtype));
+  MATLENS_TRY(inputs.outGradient, loaded.a.converted(problem.dtype));
   return inputs;
 }
 

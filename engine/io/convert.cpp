@@ -48,23 +48,6 @@ std::optional<std::string> widen(const std::byte* stored, const Precision& preci
 
 }  // namespace
 
-void convertElements(DType from, const std::byte* source, DType to, std::byte* target,
-                     Index count) {
-  visitDType(from, [&]<class From>() {
-    visitDType(to, [&]<class To>() {
-      const auto* in = reinterpret_cast<const From*>(source);
-      auto* out = reinterpret_cast<To*>(target);
-      const Precision& precision = traits(to).precision;
-      for (Index i = 0; i < count; ++i) {
-        Value value = toValue(in[i]);
-        // The conversion below goes through float, which alone would round twice.
-        if constexpr (sizeof(To) == 2 && sizeof(From) > 4) value = precision.round(value.real());
-        out[i] = fromValue<To>(value);
-      }
-    });
-  });
-}
-
 Result<void> convertStored(const TensorFile& file, std::span<std::byte> stored, DType to,
                            std::byte* target) {
   const Index count = std::ssize(stored) / file.elementBytes;

@@ -4,9 +4,6 @@
 
 namespace matlens {
 
-/// Rounds each element once, to nearest.
-void convertElements(DType from, const std::byte* source, DType to, std::byte* target, Index count);
-
 /// Converts a run of the file's elements, and may overwrite `stored` on the way. Having converted
 /// them all, it fails if an integer did not fit `to` exactly.
 Result<void> convertStored(const TensorFile& file, std::span<std::byte> stored, DType to,

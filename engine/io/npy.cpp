@@ -8,17 +8,12 @@
 #include <ostream>
 
 #include "engine/core/text.h"
-#include "engine/io/convert.h"
 #include "engine/platform/atomic_file.h"
 
 namespace matlens {
 namespace {
 
 constexpr Index maxHeaderBytes = 1 << 16;
-
-/// The ml_dtypes package saves bfloat16 as two raw bytes, "V2".
-constexpr std::array<std::string_view, allDTypes.size()> typeCodes{"f4", "f8", "f2",
-                                                                   "V2", "c8", "c16"};
 
 /// The magic, the version and the header's length.
 Index prefixBytes(std::string_view start) { return start[npyMagic.size()] == 1 ? 10 : 12; }
@@ -36,8 +31,8 @@ Result<void> readType(std::string_view entry, TensorFile& file) {
   if (entry.size() < 2) return fail(ErrorCode::BadFile, "its header names no type.");
   file.bigEndian = entry[1] == '>';
   const std::string_view code = entry.substr(2, entry.find(entry[0], 1) - 2);
-  if (const auto* found = std::ranges::find(typeCodes, code); found != typeCodes.end()) {
-    return setElementType(traits(allDTypes[found - typeCodes.begin()]).name, file);
+  for (const DTypeTraits& type : dtypeTable()) {
+    if (type.npyCode == code) return setElementType(type.name, file);
   }
   if (code.size() == 2 && code.find_first_of("iub") == 0 && code.find_first_of("1248") == 1) {
     file.encoding = code[0] == 'i' ? Encoding::Signed : Encoding::Unsigned;
@@ -103,15 +98,11 @@ Result<TensorFile> parseNpy(std::string_view start, Index length) {
 }
 
 Result<NpyImage> toNpy(const Tensor& tensor) {
-  Tensor data = tensor;
-  if (tensor.dtype() == DType::BF16) {
-    MATLENS_TRY(data, Tensor::allocate(DType::F32, tensor.shape()));
-    convertElements(DType::BF16, tensor.data(), DType::F32, data.data(), data.size());
-  }
-  std::string text =
-      fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                  typeCodes[static_cast<size_t>(data.dtype())], fmt::join(data.shape(), ", "),
-                  data.shape().size() == 1 ? "," : "");
+  MATLENS_TRY(const Tensor data,
+              tensor.converted(traits(tensor.dtype()).isInNumpy() ? tensor.dtype() : DType::F32));
+  std::string text = fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                                 traits(data.dtype()).npyCode, fmt::join(data.shape(), ", "),
+                                 data.shape().size() == 1 ? "," : "");
   constexpr Index prefix = 10;
   text.resize(roundUp(prefix + std::ssize(text) + 1, 64) - prefix - 1, ' ');
   text += '\n';

@@ -16,8 +16,6 @@ using Json = nlohmann::json;
 constexpr Index prefixBytes = 8;
 /// The format's own limit.
 constexpr std::uint64_t maxHeaderBytes = 100'000'000;
-constexpr std::array<std::string_view, allDTypes.size()> typeCodes{"F32",  "F64", "F16",
-                                                                   "BF16", "C64", ""};
 
 std::uint64_t claimedBytes(std::string_view start) {
   std::uint64_t length = 0;
@@ -87,9 +85,10 @@ Result<void> saveSafetensors(const std::filesystem::path& path,
   Json entries = Json::object();
   Index end = 0;
   for (const auto& [name, tensor] : tensors) {
-    const std::string_view code = typeCodes[static_cast<size_t>(tensor.dtype())];
+    const std::string_view code = traits(tensor.dtype()).safetensorsCode;
     if (code.empty()) {
-      return fail(ErrorCode::BadArgument, ".safetensors has no complex128. Write .npy or .npz.");
+      return fail(ErrorCode::BadArgument, ".safetensors has no {}. Write .npy or .npz.",
+                  traits(tensor.dtype()).longName);
     }
     entries[name] = {
         {"dtype", code}, {"shape", tensor.shape()}, {"data_offsets", {end, end + tensor.bytes()}}};

@@ -1,6 +1,7 @@
 #include "engine/io/tensor_file.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -49,12 +50,10 @@ Result<void> toRowMajor(const Tensor& from, const Tensor& to, Progress& progress
 
 Result<Tensor> toRowMajor(const Tensor& stored, Progress& progress) {
   MATLENS_TRY(Tensor tensor, Tensor::allocate(stored.dtype(), stored.shape()));
-  const Index bytes = traits(stored.dtype()).bytes;
-  const auto reorder = bytes == 2   ? toRowMajor<2>
-                       : bytes == 4 ? toRowMajor<4>
-                       : bytes == 8 ? toRowMajor<8>
-                                    : toRowMajor<16>;
-  MATLENS_CHECK(reorder(stored, tensor, progress));
+  constexpr std::array bySize{toRowMajor<1>, toRowMajor<2>, toRowMajor<4>, toRowMajor<8>,
+                              toRowMajor<16>};
+  MATLENS_CHECK(
+      bySize[std::countr_zero<size_t>(traits(stored.dtype()).bytes)](stored, tensor, progress));
   return tensor;
 }
 

@@ -146,8 +146,11 @@ void addOptionEdits(const Problem& problem, const Inference& inference, std::vec
   }
   if (inference.plan.error().field == "dtype") {
     const DType type = rules.types.has(problem.dtype) ? problem.dtype : DType::F32;
-    edits.push_back(setting(fmt::format("Cast to {}", traits(type).longName), &ProblemText::dtype,
-                            std::string(traits(type).name), 0));
+    const auto cast = [type](ProblemText& text) {
+      text.dtype = traits(type).name;
+      text.dtypeA = text.dtypeB = text.dtypeAddend = "";
+    };
+    edits.push_back({fmt::format("Cast to {}", traits(type).longName), cast, 0});
   }
   edits.push_back(setting("Infer the split", &ProblemText::split, "", Flag - 1));
   if (problem.hasUnknowns()) return;
@@ -272,6 +275,7 @@ std::vector<Edit> candidateEdits(const ProblemText& text, const Problem& problem
   edits.push_back({"Swap A and B",
                    [](ProblemText& next) {
                      std::swap(next.a, next.b);
+                     std::swap(next.dtypeA, next.dtypeB);
                      std::swap(next.transposeA, next.transposeB);
                      std::swap(next.adjointA, next.adjointB);
                    },

@@ -193,7 +193,7 @@ std::string summary(const Problem& problem, const Plan& plan) {
   parts.push_back(
       fmt::format("{} of {} by {}", countOf(productOf(sizes.batch) * headsOf(problem), "product"),
                   timesText(sizes.rows, sizes.depth), timesText(sizes.depth, sizes.columns)));
-  const std::string_view type = traits(problem.dtype).longName;
+  const std::string type = describeTypes(problem.types());
   if (problem.hasUnknowns()) {
     parts.emplace_back(type);
     parts.push_back("example sizes: " + describeStandIns(problem));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/core/assert.h"
 #include "engine/plan/alignment.h"
 #include "engine/plan/explain.h"
 
@@ -59,6 +60,7 @@ class Planner {
     }
     describeProduct(plan);
     countWork(plan);
+    MATLENS_ASSERT(plan.product.isWellFormed() && spansTensors(plan));
     return plan;
   }
 
@@ -102,12 +104,28 @@ class Planner {
   }
 
   void countWork(Plan& plan) const {
-    const auto count = [](const Shape& shape) { return static_cast<double>(elementCount(shape)); };
-    plan.flop =
-        count(plan.shape) * static_cast<double>(plan.depth) * (isComplex(problem_.dtype) ? 8 : 2);
-    plan.bytes = (count(problem_.a.shape) + count(problem_.b.shape) + count(plan.shape) +
-                  (problem_.readsAddend() ? count(problem_.addend->shape) : 0)) *
-                 static_cast<double>(traits(problem_.dtype).bytes);
+    const auto bytesOf = [](const Shape& shape, DType type) {
+      return static_cast<double>(elementCount(shape) * traits(type).bytes);
+    };
+    const TensorTypes types = problem_.types();
+    plan.flop = static_cast<double>(elementCount(plan.shape)) * static_cast<double>(plan.depth) *
+                (isComplex(problem_.dtype) ? 8 : 2);
+    plan.bytes = bytesOf(problem_.a.shape, types.a) + bytesOf(problem_.b.shape, types.b) +
+                 bytesOf(plan.shape, types.out) +
+                 (problem_.readsAddend() ? bytesOf(problem_.addend->shape, types.addend) : 0);
+  }
+
+  /// Whether the loops end at the last element of every tensor, and so neither miss nor overrun
+  /// one.
+  bool spansTensors(const Plan& plan) const {
+    const auto& [batch, rows, columns, sums, conjugateA, conjugateB] = plan.product;
+    if (plan.product.isEmpty() || plan.depth == 0) return true;
+    Offsets last;
+    for (const Axes& axes : {batch, rows, columns, sums})
+      last = last + offsetsAt(axes, totalSize(axes) - 1);
+    return last == Offsets{elementCount(problem_.a.shape) - 1, elementCount(problem_.b.shape) - 1,
+                           elementCount(plan.shape) - 1,
+                           problem_.readsAddend() ? elementCount(problem_.addend->shape) - 1 : 0};
   }
 
   Problem problem_;

@@ -92,9 +92,10 @@ bool hasMemory(const Plan& plan) { return !plan.product.isEmpty() && plan.depth 
 
 std::array<TensorLayout, 3> memoryLayout(const Problem& problem, const Plan& plan, Index item,
                                          const Cell& cell, Part part) {
-  std::array<TensorLayout, 3> tensors{{{Matrix::A, "A", problem.a.shape},
-                                       {Matrix::B, "B", problem.b.shape},
-                                       {Matrix::Out, "Out", plan.shape}}};
+  const TensorTypes types = problem.types();
+  std::array<TensorLayout, 3> tensors{{{Matrix::A, "A", problem.a.shape, traits(types.a).bytes},
+                                       {Matrix::B, "B", problem.b.shape, traits(types.b).bytes},
+                                       {Matrix::Out, "Out", plan.shape, traits(types.out).bytes}}};
   const Trace traced = trace(plan, cell);
   for (TensorLayout& tensor : tensors) {
     const Matrix matrix = tensor.matrix;
@@ -104,7 +105,7 @@ std::array<TensorLayout, 3> memoryLayout(const Problem& problem, const Plan& pla
     tensor.footprint = footprintOf(layoutOf(plan, matrix), start, tensor.region);
     tensor.subscript = subscript(problem, plan, matrix, item, tensor.region);
     tensor.stridesText = describeStrides(plan, matrix);
-    tensor.footprintText = describeFootprint(tensor.footprint, traits(problem.dtype).bytes);
+    tensor.footprintText = describeFootprint(tensor.footprint, tensor.elementBytes);
   }
   return tensors;
 }

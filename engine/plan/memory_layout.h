@@ -30,6 +30,7 @@ struct TensorLayout {
   Matrix matrix = Matrix::A;
   std::string name;  ///< "A"
   Shape shape;       ///< As stored.
+  Index elementBytes = 0;
   Shape strides;
 
   Region region;

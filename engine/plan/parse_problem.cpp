@@ -44,6 +44,14 @@ Result<Operand> parseOperand(std::string_view text, NameScope& scope, bool trans
 
 bool given(const std::string& field) { return !trimmed(field).empty(); }
 
+template <class Enum>
+Result<void> readChoice(std::string_view field, const std::string& text,
+                        std::span<const std::string_view> names, auto& choice) {
+  if (!given(text)) return {};
+  MATLENS_TRY(choice, inField(field, parseChoice<Enum>(text, names)));
+  return {};
+}
+
 Result<NameScope> parseDimensions(std::string_view text) {
   NameScope scope;
   MATLENS_TRY(const NamedShape list, parseOpenShape(text, scope));
@@ -127,23 +135,68 @@ Result<Problem> parseNamesAndSizes(const ProblemText& text) {
   return problem;
 }
 
-Result<DType> chooseType(std::string_view text, const Problem& problem) {
-  std::optional<DType> stored;
-  bool hasIntegers = false;
+/// That of a file or a label, or what the digits of a text need.
+std::optional<DType> typeOfValues(const Operand& operand) {
+  // Short numbers in text fit whatever type the other operands have.
+  if (operand.dtype || !operand.file || operand.file->dtype == DType::F32) return operand.dtype;
+  return operand.file->dtype;
+}
 
-  for (const Operand& operand : {problem.a, problem.b, problem.addend.value_or(Operand())}) {
-    const std::optional<DType> own = operand.file ? operand.file->dtype : operand.dtype;
-    hasIntegers |= operand.file && !own;
-    // Short numbers in text fit whatever type the other operands have.
-    if (own && (operand.dtype || own != DType::F32)) stored = promote(stored.value_or(*own), *own);
-  }
-  if (trimmed(text).empty()) return stored.value_or(hasIntegers ? DType::F64 : DType::F32);
+/// `own` is the type of the values that will be rounded to it.
+Result<DType> parseTypeFor(std::string_view text, std::optional<DType> own) {
   MATLENS_TRY(const DType type, parseDType(text));
-  if (stored && isComplex(*stored) && !isComplex(type)) {
-    return fail(ErrorCode::BadArgument, "An operand is complex, and {} has no imaginary part.",
-                traits(type).longName);
+  if (!own || !isComplex(*own) || isComplex(type)) return type;
+  return fail(ErrorCode::BadArgument, "An operand is complex, and {} has no imaginary part.",
+              traits(type).longName);
+}
+
+DType commonType(const Problem& problem) {
+  std::optional<DType> common;
+  DType otherwise = DType::F32;
+  const auto include = [&](const Operand& operand) {
+    if (operand.file && !operand.file->dtype) otherwise = DType::F64;  // It holds integers.
+    if (const auto own = typeOfValues(operand)) common = promote(common.value_or(*own), *own);
+  };
+  include(problem.a);
+  include(problem.b);
+  const DType ofFactors = common.value_or(otherwise);
+  if (problem.addend) include(*problem.addend);
+  const DType ofAll = common.value_or(otherwise);
+  if (!problem.statesType) return ofAll;
+  // With stated types, 16-bit factors stay so beside a C of the type of their sums.
+  return holds(traits(ofFactors).accumulator, ofAll) ? ofFactors : promote(ofFactors, ofAll);
+}
+
+Result<void> chooseTypes(const ProblemText& text, Problem& problem) {
+  Operand absent;
+  std::vector<std::pair<std::string_view, DType>> stated;
+  for (const auto& [name, own, operand] :
+       {std::tuple("dtype-a", text.dtypeA, &problem.a),
+        {"dtype-b", text.dtypeB, &problem.b},
+        {"dtype-c", text.dtypeAddend, problem.addend ? &*problem.addend : &absent}}) {
+    if (!given(own) && !given(text.dtype)) continue;
+    const char* field = given(own) ? name : "dtype";
+    MATLENS_TRY(operand->dtype, inField(field, parseTypeFor(given(own) ? own : text.dtype,
+                                                            typeOfValues(*operand))));
+    if (operand != &absent) stated.emplace_back(field, *operand->dtype);
   }
-  return type;
+  if (given(text.outDtype)) {
+    MATLENS_TRY(
+        problem.outDtype,
+        inField("out-dtype", parseTypeFor(text.outDtype, problem.checked ? problem.checked->dtype
+                                                                         : std::nullopt)));
+    stated.emplace_back("out-dtype", *problem.outDtype);
+  }
+  problem.statesType = !stated.empty();
+  problem.dtype = commonType(problem);
+  for (const auto& [field, type] : stated) {
+    if (isComplex(type) == isComplex(problem.dtype)) continue;
+    return inField<void>(field, fail(ErrorCode::BadArgument,
+                                     "The product is {}, so {} does not suit it. State only real "
+                                     "types, or only complex ones.",
+                                     traits(problem.dtype).longName, traits(type).longName));
+  }
+  return {};
 }
 
 /// Rounded here, so that every back end and the reference use the very same factor.
@@ -185,29 +238,18 @@ Result<Problem> parseProblem(const ProblemText& text) {
 
 Result<Problem> parseOpenProblem(const ProblemText& text) {
   MATLENS_TRY(Problem problem, parseNamesAndSizes(text));
-  if (given(text.split)) {
-    MATLENS_TRY(problem.split, inField("split", parseChoice<Split>(text.split, splitNames)));
-  }
-  if (given(text.fill)) {
-    MATLENS_TRY(problem.fill, inField("fill", parseChoice<Fill>(text.fill, fillNames)));
-  }
-  if (given(text.dialect)) {
-    MATLENS_TRY(problem.dialect,
-                inField("dialect", parseChoice<Dialect>(text.dialect, dialectNames)));
-  }
+  MATLENS_CHECK(readChoice<Split>("split", text.split, splitNames, problem.split));
+  MATLENS_CHECK(readChoice<Fill>("fill", text.fill, fillNames, problem.fill));
+  MATLENS_CHECK(readChoice<Dialect>("dialect", text.dialect, dialectNames, problem.dialect));
   if (given(text.seed)) {
     MATLENS_TRY(problem.seed, inField("seed", parseInteger(text.seed, 0, INT64_MAX)));
   }
   if (given(text.check)) {
     MATLENS_TRY(problem.checked, inField("check", openTensor(text.check)));
   }
-  if (given(text.arithmetic)) {
-    MATLENS_TRY(problem.intended,
-                inField("arithmetic", parseChoice<Intended>(text.arithmetic, intendedNames)));
-  }
-  MATLENS_TRY(problem.dtype, inField("dtype", chooseType(text.dtype, problem)));
-  problem.statesType = given(text.dtype);
-  if (problem.statesType) problem.a.dtype = problem.b.dtype = std::nullopt;
+  MATLENS_CHECK(
+      readChoice<Intended>("arithmetic", text.arithmetic, intendedNames, problem.intended));
+  MATLENS_CHECK(chooseTypes(text, problem));
   MATLENS_TRY(problem.alpha, inField("alpha", parseFactor(text.alpha, problem.dtype)));
   MATLENS_TRY(problem.beta, inField("beta", parseFactor(text.beta, problem.dtype)));
   return withStandIns(std::move(problem));

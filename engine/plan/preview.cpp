@@ -19,7 +19,7 @@ Value times(Value a, Value b) {
 
 Preview::Preview(const Problem& problem, Plan plan)
     : plan_(std::move(plan)),
-      dtype_(problem.dtype),
+      dtype_(problem.types().out),
       epilogue_(operationOf(problem).epilogue),
       a_(problem, Role::A),
       b_(problem, Role::B),

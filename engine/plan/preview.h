@@ -27,7 +27,7 @@ class Preview {
   std::optional<Value> addendAt(Index item, Index row, Index column) const;
 
   Plan plan_;
-  DType dtype_;
+  DType dtype_;  ///< Of Out.
   Epilogue epilogue_;
   LazyOperand a_, b_;
   std::optional<LazyOperand> addend_;

@@ -10,7 +10,7 @@ class Generator {
  public:
   Generator(const Problem& problem, Role role);
 
-  /// Not yet rounded to the problem's type.
+  /// Not yet rounded to the operand's type.
   Value at(Index index) const;
 
  private:

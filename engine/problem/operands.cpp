@@ -7,9 +7,9 @@ Result<Tensor> load(const Problem& problem, Role role, const char* name, int thr
                     Progress& progress) {
   const Operand& operand = problem.operand(role);
   progress.begin(fmt::format("{} {}", operand.file ? "Reading" : "Generating", name));
-  if (operand.file) return loadTensor(*operand.file, problem.dtype, progress);
+  if (operand.file) return loadTensor(*operand.file, problem.typeOf(role), progress);
 
-  MATLENS_TRY(Tensor tensor, Tensor::allocate(problem.dtype, operand.shape));
+  MATLENS_TRY(Tensor tensor, Tensor::allocate(problem.typeOf(role), operand.shape));
   const Generator generator(problem, role);
   MATLENS_CHECK(forEachRange(tensor.size(), 4096, threads, progress, [&](Index begin, Index end) {
     std::vector<Value> values(end - begin);
@@ -33,7 +33,7 @@ Result<Operands> loadOperands(const Problem& problem, int threads, Progress& pro
 }
 
 LazyOperand::LazyOperand(const Problem& problem, Role role)
-    : dtype_(problem.dtype), generator_(problem, role) {
+    : dtype_(problem.typeOf(role)), generator_(problem, role) {
   if (const auto& file = problem.operand(role).file) file_ = std::make_shared<ElementReader>(*file);
 }
 

@@ -39,6 +39,16 @@ SymbolicShape Operand::sizes() const {
   return known;
 }
 
+DType Problem::typeOf(Role role) const {
+  const DType own = operand(role).dtype.value_or(dtype);
+  return isComplex(own) == isComplex(dtype) ? own : dtype;
+}
+
+TensorTypes Problem::types() const {
+  return {dtype, typeOf(Role::A), typeOf(Role::B), readsAddend() ? typeOf(Role::Addend) : dtype,
+          outDtype.value_or(dtype)};
+}
+
 bool Problem::hasUnknowns() const { return !std::ranges::all_of(names, &NamedSize::bound); }
 
 Problem asNumpy(Problem problem) {
@@ -55,6 +65,20 @@ Problem asNumpy(Problem problem) {
     b.shape = withBatchOf(a.shape, b.shape);
   }
   return problem;
+}
+
+Problem inWorkingType(Problem problem) {
+  problem.dtype = problem.types().working();
+  problem.a.dtype = problem.b.dtype = problem.outDtype = std::nullopt;
+  if (problem.addend) problem.addend->dtype.reset();
+  return problem;
+}
+
+Result<void> checkOneType(const Problem& problem) {
+  if (!problem.statesType || problem.types().areAlike()) return {};
+  return fail(ErrorCode::BadArgument,
+              "A kernel or a sweep takes one type for all tensors, not {}. Use --dtype.",
+              describeTypes(problem.types()));
 }
 
 Matmul operationOf(const Problem& problem) {

@@ -21,11 +21,6 @@ enum class Dialect { Numpy, Torch, TorchBmm, Tf, TfV1, Tflite, One, Onnx, Paddle
 inline constexpr std::array<std::string_view, 10> dialectNames{
     "numpy", "torch", "torch-bmm", "tf", "tf-v1", "tflite", "one", "onnx", "paddle", "paddle-v1"};
 
-/// The arithmetic that a foreign kernel means to use, and is judged by.
-enum class Intended { Full, Tf32, F16Inputs, Bf16Inputs, F16Sums, Bf16Sums };
-inline constexpr std::array<std::string_view, 6> intendedNames{
-    "full", "tf32", "f16-inputs", "bf16-inputs", "f16-sums", "bf16-sums"};
-
 struct Operand {
   Shape shape;
   std::vector<std::string> axisNames;  ///< Empty, or one per axis.
@@ -34,7 +29,7 @@ struct Operand {
   std::optional<TensorFile> file;  ///< Without one, the values are generated.
   /// Empty, or one per axis. Where a size is unknown, `shape` holds a stand-in.
   SymbolicShape symbols;
-  /// That of its file or of a label, as in `bf16[8, 128]`. Nothing once a type is asked for.
+  /// That of an option, or else of its file or of a label, as in `bf16[8, 128]`.
   std::optional<DType> dtype;
 
   Index rank() const { return std::ssize(shape); }
@@ -61,7 +56,8 @@ struct Problem {
   std::optional<Split> split;    ///< Inferred if not given.
   Value alpha = 1;
   Value beta = 1;
-  DType dtype = DType::F32;
+  DType dtype = DType::F32;  ///< The common type: it holds A and B, and decides the sums.
+  std::optional<DType> outDtype;
   bool statesType = false;  ///< An option gave a type, so none is to be guessed from the values.
   Fill fill = Fill::Normal;
   std::uint64_t seed = 0;
@@ -74,6 +70,9 @@ struct Problem {
   const Operand& operand(Role role) const {
     return role == Role::A ? a : role == Role::B ? b : addend.value();
   }
+  /// The type in which an operand's values are held.
+  DType typeOf(Role role) const;
+  TensorTypes types() const;
   bool readsAddend() const { return addend && beta != 0.0; }
   /// Only `parseOpenProblem` gives such a problem. It can be drawn, but is not to be run.
   bool hasUnknowns() const;
@@ -83,6 +82,11 @@ struct Problem {
 /// The problem that gives the same Out, shape and all, from the same flat data by NumPy's rules.
 /// Only paddle-v1 changes any shape: it turns flagged vectors and pairs batches by flat index.
 Problem asNumpy(Problem problem);
+
+/// The same problem for code that takes one type for all its tensors.
+Problem inWorkingType(Problem problem);
+/// For a user's kernel, which is such code: refuses options that state several types.
+Result<void> checkOneType(const Problem& problem);
 
 /// The mathematics of a problem whose shapes multiply.
 Matmul operationOf(const Problem& problem);

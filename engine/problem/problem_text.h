@@ -15,7 +15,8 @@ struct ProblemText {
   std::string a, b, addend;
   std::string heads, kvHeads, split;
   std::string alpha, beta;
-  std::string dtype, fill, seed;
+  std::string dtype, dtypeA, dtypeB, dtypeAddend, outDtype;
+  std::string fill, seed;
   std::string dimensions;  ///< "B=8, T=128"
   bool transposeA = false, transposeB = false;
   bool adjointA = false, adjointB = false;
@@ -33,7 +34,7 @@ struct Field {
   std::string_view help;
 };
 
-inline constexpr std::array<Field<std::string>, 15> textFields{{
+inline constexpr std::array<Field<std::string>, 19> textFields{{
     {"a", &ProblemText::a,
      "The left operand: a shape such as 8,128,768 or B,T,H*D, a list such as [[1,2],[3,4]], or a "
      "tensor file"},
@@ -45,6 +46,10 @@ inline constexpr std::array<Field<std::string>, 15> textFields{{
     {"beta", &ProblemText::beta, "The factor of C; with 0, C is not read (1)"},
     {"addend", &ProblemText::addend, "C: a shape or a file that broadcasts to Out"},
     {"dtype", &ProblemText::dtype, "f32, f64, f16, bf16, c64 or c128 (that of the files, or f32)"},
+    {"dtype-a", &ProblemText::dtypeA, "The type of A alone"},
+    {"dtype-b", &ProblemText::dtypeB, "The type of B alone"},
+    {"dtype-c", &ProblemText::dtypeAddend, "The type of C alone"},
+    {"out-dtype", &ProblemText::outDtype, "The type of Out (the narrowest that holds A and B)"},
     {"dialect", &ProblemText::dialect,
      "Whose rules apply: numpy, torch, torch-bmm, tf, tf-v1, tflite, one, onnx, paddle or "
      "paddle-v1 (numpy)"},

@@ -18,6 +18,14 @@ constexpr std::array<std::pair<const char*, Extreme Verdict::*>, 4> measures{{
     {"share", &Verdict::share},
 }};
 
+constexpr std::array<std::pair<const char*, DType TensorTypes::*>, 5> typeFields{{
+    {"dtype", &TensorTypes::common},
+    {"dtype_a", &TensorTypes::a},
+    {"dtype_b", &TensorTypes::b},
+    {"dtype_c", &TensorTypes::addend},
+    {"out_dtype", &TensorTypes::out},
+}};
+
 void addVerdict(const Verdict& verdict, const Shape& shape, Json& json) {
   json["verdict"] = nameOf(verdict.grade);
   json["message"] = verdict.message;
@@ -122,6 +130,12 @@ Json toJson(const Verdict& verdict, const Shape& shape) {
   return json;
 }
 
+Json toJson(const TensorTypes& types) {
+  Json json;
+  for (const auto& [name, member] : typeFields) json[name] = traits(types.*member).name;
+  return json;
+}
+
 Json toJson(const ProblemText& text) {
   Json json = Json::object();
   for (const auto& field : textFields) {
@@ -148,13 +162,13 @@ Json toJson(const Report& report) {
             {"shape_b", report.shapeB},
             {"shape_addend", report.shapeAddend},
             {"shape", report.shape},
-            {"dtype", traits(report.dtype).name},
             {"flop", report.flop},
             {"bytes", report.bytes},
             {"machine", {{"processor", report.processor}, {"threads", report.threads}}},
             {"command", report.command},
             {"runs", Json::array()},
             {"skipped", Json::array()}};
+  json.update(toJson(report.types));
   for (const Run& run : report.runs) json["runs"].push_back(toJson(run, report));
   for (const auto& [backend, title, reason] : report.skipped) {
     json["skipped"].push_back({{"backend", backend}, {"title", title}, {"reason", reason}});
@@ -173,7 +187,11 @@ Result<Report> reportFromJson(const Json& json) {
   MATLENS_TRY(report.shapeB, readShape(json.at("shape_b")));
   MATLENS_TRY(report.shapeAddend, readShape(json.at("shape_addend")));
   MATLENS_TRY(report.shape, readShape(json.at("shape")));
-  MATLENS_TRY(report.dtype, parseDType(json.at("dtype").get<std::string>()));
+  // A document without the type of each tensor has one for all.
+  for (const auto& [name, member] : typeFields) {
+    MATLENS_TRY(report.types.*member,
+                parseDType(json.value(name, json.at("dtype").get<std::string>())));
+  }
   for (const Json& entry : json.at("runs")) {
     MATLENS_TRY(Run run, readRun(entry, report.shape));
     report.runs.push_back(std::move(run));

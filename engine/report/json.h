@@ -10,6 +10,7 @@ namespace matlens {
 using Json = nlohmann::ordered_json;
 
 Json toJson(const Error& error);
+Json toJson(const TensorTypes& types);
 Json toJson(const ProblemText& text);
 Json toJson(const Report& report);
 Json toJson(const Verdict& verdict, const Shape& shape);

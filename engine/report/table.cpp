@@ -66,7 +66,7 @@ std::string describeProblem(const Report& report) {
   return fmt::format("{}{} × {}{} → {} · {} · {}", formatShape(report.shapeA),
                      mark(text.transposeA, text.adjointA), formatShape(report.shapeB),
                      mark(text.transposeB, text.adjointB), formatShape(report.shape),
-                     traits(report.dtype).longName, countOf(report.threads, "thread"));
+                     describeTypes(report.types), countOf(report.threads, "thread"));
 }
 
 std::string describeMethod(const Run& run) {
@@ -108,12 +108,12 @@ std::string toCsv(std::span<const Report> reports) {
       "download_s,verdict,absolute,relative,ulps,share,diagnoses,command\r\n";
   for (const Report& report : reports) {
     for (const Run& run : report.runs) {
-      csv +=
-          fmt::format("{},{},{},{},{},{},{},{},{},{},{}\r\n", csvText(run.backend),
-                      csvText(run.device), csvText(formatShape(report.shapeA)),
-                      csvText(formatShape(report.shapeB)), csvText(formatShape(report.shape)),
-                      traits(report.dtype).name, report.threads, timingFields(report, run.timing),
-                      transferFields(run), verdictFields(run), csvText(report.command));
+      csv += fmt::format("{},{},{},{},{},{},{},{},{},{},{}\r\n", csvText(run.backend),
+                         csvText(run.device), csvText(formatShape(report.shapeA)),
+                         csvText(formatShape(report.shapeB)), csvText(formatShape(report.shape)),
+                         traits(report.types.common).name, report.threads,
+                         timingFields(report, run.timing), transferFields(run), verdictFields(run),
+                         csvText(report.command));
     }
   }
   return csv;

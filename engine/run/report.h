@@ -45,7 +45,7 @@ struct Report {
   ProblemText text;
   /// Recorded as well, so that the report opens where the operands' files are absent.
   Shape shapeA, shapeB, shapeAddend;
-  DType dtype = DType::F32;
+  TensorTypes types;
   Shape shape;
   double flop = 0;
   double bytes = 0;

@@ -16,7 +16,7 @@
 namespace matlens {
 namespace {
 
-constexpr double workingBytes = 64e6;
+constexpr double workingBytes = 64e6;  // Scratch memory, stacks and the program itself.
 
 struct Choice {
   const Backend* backend;
@@ -51,10 +51,10 @@ Result<std::vector<Choice>> chooseBackends(const RunOptions& options,
   return chosen;
 }
 
-Result<Candidate> runBackend(const Choice& choice, Job job, Report& report) {
+Result<Candidate> runBackend(const Choice& choice, Job job, DType outType, Report& report) {
   Progress& progress = *job.progress;
   progress.begin("Running " + choice.backend->title);
-  MATLENS_TRY(job.out, Tensor::allocate(job.operation.dtype, job.plan.shape));
+  MATLENS_TRY(job.out, Tensor::allocate(outType, job.plan.shape));
   // All ones is NaN in every type, so an element that is never written cannot pass.
   MATLENS_CHECK(forEachRange(
       job.out.bytes(), 1 << 22, job.options.threads, progress,
@@ -68,15 +68,18 @@ Result<Candidate> runBackend(const Choice& choice, Job job, Report& report) {
 }
 
 /// Digits are read at full width: they do not say what type they were.
-DType typeToLoad(const TensorFile& file) {
+DType checkedType(const Problem& problem) {
+  const TensorFile& file = *problem.checked;
   const DType stored = file.dtype.value_or(DType::F64);
-  return file.encoding == Encoding::Text ? promote(stored, DType::F64) : stored;
+  return file.encoding == Encoding::Text ? promote(stored, DType::F64)
+                                         : problem.outDtype.value_or(stored);
 }
 
-Result<Candidate> readCheckedFile(const TensorFile& file, const Shape& shape, Progress& progress,
+Result<Candidate> readCheckedFile(const Problem& problem, const Shape& shape, Progress& progress,
                                   Report& report) {
+  const TensorFile& file = *problem.checked;
   progress.begin("Reading the output to check");
-  MATLENS_TRY(Tensor output, loadTensor(file, typeToLoad(file), progress));
+  MATLENS_TRY(Tensor output, loadTensor(file, checkedType(problem), progress));
   // A table has only rows and columns, so it stands for any Out with those rows.
   const bool isTable = file.encoding == Encoding::Text && file.shape.size() <= 2;
   if (isTable && output.size() == elementCount(shape) &&
@@ -131,24 +134,33 @@ std::string toArguments(const std::vector<Run>& runs, const RunOptions& options)
 
 Result<void> checkMemory(const Problem& problem, const Plan& plan, Index outputs, bool errorMaps,
                          double available) {
-  const auto bytesOf = [&](const Shape& shape) {
-    return static_cast<double>(elementCount(shape) * traits(problem.dtype).bytes);
+  const auto bytesOf = [](const Shape& shape, DType type) {
+    return static_cast<double>(elementCount(shape) * traits(type).bytes);
   };
-  const double out = bytesOf(plan.shape);
+  const TensorTypes types = problem.types();
+  std::vector<std::string> parts;
+  const double out = bytesOf(plan.shape, types.out);
+  // Of the copies for a back end that takes one type.
+  double converted =
+      outputs > 0 && types.out != types.working() ? bytesOf(plan.shape, types.working()) : 0;
+  for (const auto& [role, name] : {std::pair(Role::A, 'A'), {Role::B, 'B'}, {Role::Addend, 'C'}}) {
+    if (role == Role::Addend && !problem.readsAddend()) continue;
+    const Shape& shape = problem.operand(role).shape;
+    parts.push_back(fmt::format("{} {}", name, formatBytes(bytesOf(shape, problem.typeOf(role)))));
+    if (outputs > 0 && problem.typeOf(role) != types.working())
+      converted += bytesOf(shape, types.working());
+  }
   const double maps =
       errorMaps ? ErrorMaps::bytes(problem.dtype, elementCount(plan.shape), outputs) : 0;
   const auto& file = problem.checked;
-  const double checked =
-      file ? static_cast<double>(elementCount(file->shape) * traits(typeToLoad(*file)).bytes) : 0;
+  const double checked = file ? bytesOf(file->shape, checkedType(problem)) : 0;
   // Declared narrow inputs are judged on rounded copies.
   const double copies = problem.intended != Intended::Full ? plan.bytes - out : 0;
-  const double needed =
-      plan.bytes + out * static_cast<double>(outputs - 1) + checked + copies + maps + workingBytes;
+  const double needed = plan.bytes + out * static_cast<double>(outputs - 1) + converted + checked +
+                        copies + maps + workingBytes;
   if (needed <= available) return {};
 
-  std::vector<std::string> parts{"A " + formatBytes(bytesOf(problem.a.shape)),
-                                 "B " + formatBytes(bytesOf(problem.b.shape))};
-  if (problem.readsAddend()) parts.push_back("C " + formatBytes(bytesOf(problem.addend->shape)));
+  if (converted > 0) parts.push_back("converted copies " + formatBytes(converted));
   if (file) parts.push_back("the output to check " + formatBytes(checked));
   if (outputs > 0)
     parts.push_back("Out " + formatBytes(out) +
@@ -172,7 +184,7 @@ Result<Results> runJob(const Problem& problem, Job job, std::span<const Backend>
   Report& report = results.report = {.shapeA = problem.a.shape,
                                      .shapeB = problem.b.shape,
                                      .shapeAddend = problem.addend.value_or(Operand()).shape,
-                                     .dtype = problem.dtype,
+                                     .types = problem.types(),
                                      .shape = job.plan.shape,
                                      .flop = job.plan.flop,
                                      .bytes = job.plan.bytes,
@@ -187,7 +199,7 @@ Result<Results> runJob(const Problem& problem, Job job, std::span<const Backend>
   }
   std::vector<Candidate> candidates;
   for (const Choice& choice : chosen) {
-    if (const Result<Candidate> ran = runBackend(choice, job, report)) {
+    if (const Result<Candidate> ran = runBackend(choice, job, report.types.out, report)) {
       candidates.push_back(*ran);
     } else if (choice.required || ran.error().code != ErrorCode::Unavailable) {
       return Failure(ran.error());
@@ -197,7 +209,7 @@ Result<Results> runJob(const Problem& problem, Job job, std::span<const Backend>
   }
   if (toCheck) {
     MATLENS_TRY(candidates.emplace_back(),
-                inField("check", readCheckedFile(*toCheck, job.plan.shape, progress, report)));
+                inField("check", readCheckedFile(problem, job.plan.shape, progress, report)));
   }
   if (report.runs.empty()) {
     return fail(ErrorCode::Unavailable, "No back end can run. {}",

@@ -118,7 +118,7 @@ class Resizable {
             .heads = std::to_string(plan_.heads),
             .kvHeads = std::to_string(plan_.kvHeads),
             .split = plan_.heads > 1 ? std::string(splitNames[byRows ? 0 : 1]) : "",
-            .dtype = std::string(traits(problem_.dtype).name),
+            .dtype = std::string(traits(problem_.types().working()).name),
             .transposeA = isTurned(problem_.a),
             .transposeB = isTurned(problem_.b)};
   }

@@ -142,6 +142,7 @@ std::optional<ProblemText> Scope::admit(const Case& sample) const {
 
 Result<Case> caseOf(const ProblemText& text) {
   MATLENS_TRY(const Problem given, parseProblem(text));
+  MATLENS_CHECK(checkOneType(given));
   MATLENS_TRY(const Plan plan, infer(given).plan);
   if (given.a.file || given.b.file || (given.addend && given.addend->file)) {
     return fail(ErrorCode::BadArgument,

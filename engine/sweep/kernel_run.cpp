@@ -1,5 +1,6 @@
 #include "engine/sweep/kernel_run.h"
 
+#include "engine/backends/conversion.h"
 #include "engine/core/text.h"
 #include "engine/plan/parse_problem.h"
 #include "engine/sweep/kernel_trials.h"
@@ -92,6 +93,7 @@ Result<KernelResults> runWithKernel(const ProblemText& text, const RunOptions& o
   progress.begin("Loading " + host.choice().title());
   MATLENS_CHECK(host.start(progress));
   MATLENS_TRY(const Problem problem, parseProblem(text));
+  MATLENS_CHECK(checkOneType(problem));
   Observations seen;
   std::vector<Backend> all(backends.begin(), backends.end());
   const KernelChoice kernel = host.choice().with(layout);
@@ -101,6 +103,7 @@ Result<KernelResults> runWithKernel(const ProblemText& text, const RunOptions& o
                    return std::make_unique<KernelExecution>(host, problem, job, layout, seen);
                  },
                  true});
+  all.back() = withConversions(all.back());
   MATLENS_TRY(Results results, runProblem(text, problem, options, progress, all));
 
   Report& report = results.report;

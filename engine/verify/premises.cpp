@@ -86,7 +86,7 @@ void allowForPrinting(const Reference& reference, Premises& premises) {
   }
   if (problem.readsAddend() && isPrinted(*problem.addend))
     premises.printedInputs += std::abs(problem.beta) * lost(*problem.addend, largest(addend));
-  if (problem.checked->encoding == Encoding::Text) premises.stored = problem.dtype;
+  if (problem.checked->encoding == Encoding::Text) premises.stored = problem.types().out;
   premises.printedOutput = problem.checked->printed;
   premises.integerData &= premises.printedOutput.isExact() && premises.printedInputs == 0;
 }

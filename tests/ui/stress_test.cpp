@@ -149,7 +149,7 @@ class StressTest : public QObject {
       ++withResults;
       const Snapshot& snapshot = *document.snapshot();
       QCOMPARE(formatShape(results->report.shape), formatShape(snapshot.plan()->shape));
-      QCOMPARE(results->report.dtype, snapshot.problem.dtype);
+      QCOMPARE(results->report.types.common, snapshot.problem.dtype);
       for (const Run& run : results->report.runs)
         QVERIFY2(
             run.backend == "file" || run.backend == "kernel" || run.verdict->grade == Grade::Pass,

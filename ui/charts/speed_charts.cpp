@@ -56,7 +56,7 @@ ExplainedChart rooflineChart(const Report& report, const Limits& limits) {
                "Measured just now on %1: %2 GFLOP/s in %3; %4 GB/s reading %5 again and again, as "
                "timed calls do; %6 GB/s from main memory.")
                .arg(qt(countOf(report.threads, "thread")), plain(peak / 1e9),
-                    qt(traits(report.dtype).name), billions(limits.problemBandwidth),
+                    qt(traits(report.types.common).name), billions(limits.problemBandwidth),
                     qt(formatBytes(report.bytes)), billions(limits.memoryBandwidth));
   return {std::make_unique<LineChart>(
               Scene::tr("Roofline"), ChartAxis{Scene::tr("FLOP per byte"), true, plain},

@@ -83,7 +83,7 @@ QString Document::open(const SavedWork& work) {
   }
   const auto fits = [&](const Problem& problem) {
     return problem.a.shape == work.report->shapeA && problem.b.shape == work.report->shapeB &&
-           problem.dtype == work.report->dtype;
+           problem.dtype == work.report->types.common;
   };
   if (work.report && !parseProblem(text).map(fits).value_or(false)) {
     for (const auto& [operand, shape] :
@@ -91,7 +91,7 @@ QString Document::open(const SavedWork& work) {
           std::pair(&text.addend, work.report->shapeAddend)}) {
       if (namesFile(*operand)) *operand = formatShape(shape);
     }
-    text.dtype = traits(work.report->dtype).name;
+    text.dtype = traits(work.report->types.common).name;
     note =
         tr("The operands' files are missing or have changed. The results are the saved ones; the "
            "picture and any new run use generated data of the same shapes.");

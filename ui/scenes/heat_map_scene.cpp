@@ -38,7 +38,8 @@ Region HeatMapScene::Bins::region(Index bin) const {
 HeatMapScene::HeatMapScene(SharedResults results, const Plan& plan)
     : results_(std::move(results)),
       maps_(*results_->maps),
-      grid_(plan.out.rows, plan.out.columns, isComplex(results_->report.dtype) ? 2.8 : 1.6) {}
+      grid_(plan.out.rows, plan.out.columns, isComplex(results_->report.types.common) ? 2.8 : 1.6) {
+}
 
 void HeatMapScene::setRun(size_t run) {
   run_ = run;
@@ -94,8 +95,9 @@ QColor HeatMapScene::colourOf(Map map, Index bin) const {
   if (map == DifferenceMap && (!signedDifference_ || bins_.levels[bin] > limitLevel))
     return theme().error(bins_.levels[bin]);
   const double scale = map == DifferenceMap ? bins_.differenceScale : bins_.valueScale;
-  return theme().signedValue(shade(bins_.values[map][bin], isComplex(results_->report.dtype)) /
-                             (scale > 0 ? scale : 1));
+  return theme().signedValue(
+      shade(bins_.values[map][bin], isComplex(results_->report.types.common)) /
+      (scale > 0 ? scale : 1));
 }
 
 /// At the device's resolution, so that no viewer smooths it.
@@ -199,7 +201,7 @@ void HeatMapScene::paintLegend(QPainter& painter, Map map) const {
   const QRectF bar(grid_.box().left(), grid_.box().bottom() + 6,
                    std::min(pitch_ - gap, std::max(grid_.box().width(), 190.0)), 7);
   const bool shares = map == DifferenceMap && !signedDifference_;
-  const double lowest = isComplex(results_->report.dtype) ? 0 : -1;
+  const double lowest = isComplex(results_->report.types.common) ? 0 : -1;
   QLinearGradient gradient(bar.topLeft(), bar.topRight());
   for (int level = 0; level <= 255; ++level) {
     const double position = level / 255.0;
@@ -249,7 +251,9 @@ std::pair<QString, QString> HeatMapScene::readout() const {
   const Index element = elementAt(cell.row, cell.column);
   const Inspection seen = inspect(maps_.rules[run_], results_->outputs[run_], element);
   const int digits =
-      isDoublePrecision(results_->report.dtype) && !isComplex(results_->report.dtype) ? 16 : 8;
+      isDoublePrecision(results_->report.types.common) && !isComplex(results_->report.types.common)
+          ? 16
+          : 8;
   return {QString("Out%1 = %2")
               .arg(qt(formatShape(unravel(element, results_->report.shape))),
                    qt(formatValue(seen.output, digits))),

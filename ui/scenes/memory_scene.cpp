@@ -174,7 +174,7 @@ void MemoryScene::paintTensor(QPainter& painter, const QRectF& bounds, const Ten
   const QRectF whole(right.left(), right.top() + 26, right.width() - 70, 14 + spare * 0.2);
   paintWhole(painter, whole, tensor);
   drawLine(painter, {whole.right(), whole.top(), 70, whole.height()},
-           qt(formatBytes(static_cast<double>(size * traits(problem.dtype).bytes))), textFont(12),
+           qt(formatBytes(static_cast<double>(size * tensor.elementBytes))), textFont(12),
            theme().muted, Qt::AlignRight);
 
   const QRectF near(right.left(), whole.bottom() + 14 + spare * 0.4, right.width(),
@@ -266,7 +266,7 @@ MemoryScene::Shown MemoryScene::paintCloseUp(QPainter& painter, const QRectF& st
   const QFont font = textFont(11), small = textFont(10);
   const MatrixLayout& layout = layoutOf(plan_, tensor.matrix);
   const Index size = elementCount(tensor.shape);
-  const Index perLine = cacheLineBytes / traits(snapshot_->problem.dtype).bytes;
+  const Index perLine = cacheLineBytes / tensor.elementBytes;
   const double width = std::max(
       {textWidth(font, QString::number(tensor.footprint.end())) + 8,
        textWidth(small, QString("%1,%2").arg(layout.rows - 1).arg(layout.columns - 1)) + 6, 24.0});

@@ -71,7 +71,7 @@ void CallsView::rebuild() {
   setEnabled(!document().inputError());
   const SharedSnapshot& snapshot = document().snapshot();
   const Plan* plan = snapshot ? snapshot->plan() : nullptr;
-  plan_ = plan != nullptr ? cublas::planCalls(operationOf(snapshot->problem), *plan,
+  plan_ = plan != nullptr ? cublas::planCalls(operationOf(inWorkingType(snapshot->problem)), *plan,
                                               runForm_.options().gpu.math)
                           : cublas::CallPlan();
   strategies_->clear();

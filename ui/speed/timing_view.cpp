@@ -132,7 +132,7 @@ void TimingView::showRoofline() {
 
   RunOptions options = runForm_.options();
   options.threads = report.threads;
-  job_.start([type = report.dtype, bytes = report.bytes, options](
+  job_.start([type = report.types.common, bytes = report.bytes, options](
                  Progress& progress) { return measureLimits(type, bytes, options, progress); },
              [this, measured = std::weak_ptr(results)](Limits limits) {
                limits_ = limits;

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "engine/core/allocation.h"
+#include "engine/core/assert.h"
 
 namespace matlens::cpu {
 namespace {
@@ -14,6 +15,8 @@ constexpr size_t mostRecordedSteps = 8192;
 
 Result<std::shared_ptr<Program>> Program::make(const KernelModule& module, const KernelCall& call,
                                                Schedule schedule) {
+  MATLENS_ASSERT(schedule.type == call.dtype);
+  MATLENS_ASSERT(schedule.scratchPerThread() % 64 == 0);  // No two threads share a cache line.
   const Index bytes = schedule.threads * schedule.scratchPerThread();
   MATLENS_TRY(auto scratch,
               allocateBytes(bytes, /*hugePages=*/schedule.scratchPerThread() > 128 << 10));
@@ -49,6 +52,7 @@ bool Program::makeStepsOf(int thread, const StepSink& sink) const {
 bool Program::run() const {
   const auto carryOut = [&](const KernelStep& step) {
     if (work_.call.progress->cancelled()) return false;
+    MATLENS_ASSERT(step.kernel != nullptr && step.levels >= 1 && step.levels <= mostLoops);
     step.kernel(step);
     return true;
   };

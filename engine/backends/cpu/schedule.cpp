@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/core/assert.h"
+
 namespace matlens::cpu {
 namespace {
 
@@ -196,6 +198,7 @@ std::optional<Index> plainStride(const Axes& axes, Stride stride) {
 }
 
 std::optional<Schedule> makeSchedule(const Request& request, size_t rank) {
+  MATLENS_ASSERT(!request.product.isEmpty() && request.threads >= 1);
   std::vector<Product> products{fold(request.product)};
   addUnfolded(products, &Product::rows);
   addUnfolded(products, &Product::columns);

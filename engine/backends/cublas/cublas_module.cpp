@@ -6,6 +6,7 @@
 
 #include "engine/backends/cublas/cublas_backend.h"
 #include "engine/backends/cublas/launcher.h"
+#include "engine/core/assert.h"
 #include "engine/core/stopwatch.h"
 #include "engine/core/text.h"
 #include "engine/platform/module.h"
@@ -54,6 +55,7 @@ class GpuExecution : public Execution {
       : job_(job), plan_(planCalls(job.operation, job.plan, job.options.gpu.math)) {}
 
   Result<void> prepare() {
+    MATLENS_ASSERT(job_.types().areAlike() && job_.plan.product.isWellFormed());
     MATLENS_CHECK(open());
     MATLENS_CHECK(allocate());
     MATLENS_CHECK(upload());

@@ -204,4 +204,6 @@ std::string listCalls(const CallPlan& plan, size_t strategy) {
   return Writer(plan).write(strategy);
 }
 
+std::string_view elementName(DType type) { return lookUp(typeNames, type).element; }
+
 }  // namespace matlens::cublas

@@ -1,16 +1,12 @@
 #pragma once
 
-#include <array>
 #include <optional>
 
 #include "engine/core/tensor.h"
+#include "engine/operations/choices.h"
 #include "engine/operations/epilogue.h"
 
 namespace matlens {
-
-/// How B is cut into heads.
-enum class Split { Rows, Columns };
-inline constexpr std::array<std::string_view, 2> splitNames{"rows", "columns"};
 
 enum class Role { A, B, Addend };
 

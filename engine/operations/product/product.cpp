@@ -29,6 +29,16 @@ void keepOnly(size_t kept, Axes& axes, Axes& batch) {
 
 }  // namespace
 
+bool Product::isWellFormed() const {
+  const auto isStill = [](const Axes& axes, Index Offsets::* tensor) {
+    return !axes.empty() && std::ranges::all_of(axes, [&](const Axis& axis) {
+      return axis.size <= 1 || axis.stride.*tensor == 0;
+    });
+  };
+  return isStill(rows, &Offsets::b) && isStill(columns, &Offsets::a) &&
+         isStill(sums, &Offsets::out);
+}
+
 Product fold(const Product& product) {
   Product folded = product;
   folded.batch.clear();

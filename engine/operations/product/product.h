@@ -61,6 +61,8 @@ struct Product {
   bool conjugateB = false;
 
   bool isEmpty() const { return totalSize(batch) * totalSize(rows) * totalSize(columns) == 0; }
+  /// Whether the above holds, which kernels assume.
+  bool isWellFormed() const;
 };
 
 /// The same product as few, large matrices: batch axes that share B become rows, those that share

@@ -21,7 +21,13 @@ foreach(module ${modules})
 endforeach()
 install(FILES resources/kernel_host.py DESTINATION lib/matlens)
 
-install(DIRECTORY engine DESTINATION include/matlens FILES_MATCHING PATTERN *.h)
+# The library's interface, with all that it includes.
+foreach(header api/check api/eigen run/runner run/report problem/problem_text backends/options
+               operations/choices verify/verdict core/error core/shape core/dtype core/tensor
+               core/printed_rounding core/progress)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES engine/${header}.h DESTINATION include/matlens/engine/${folder})
+endforeach()
 install(FILES engine/sweep/matlens_kernel.h DESTINATION include)
 install(EXPORT matlens NAMESPACE matlens:: FILE matlens-targets.cmake DESTINATION lib/cmake/matlens)
 write_basic_package_version_file(matlens-config-version.cmake COMPATIBILITY SameMinorVersion)

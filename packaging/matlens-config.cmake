@@ -1,6 +1,4 @@
 include(CMakeFindDependencyMacro)
 find_dependency(fmt)
-find_dependency(nlohmann_json)
 find_dependency(tl-expected)
-find_dependency(OpenMP COMPONENTS CXX)
 include(${CMAKE_CURRENT_LIST_DIR}/matlens-targets.cmake)

@@ -3,8 +3,11 @@
 import json
 import shutil
 import unittest
+from pathlib import Path
 
 from harness import BUILD, SANITIZED, ProgramTest
+
+DATA = Path(__file__).resolve().parents[1] / "data"
 
 
 @unittest.skipIf(SANITIZED, "Other programs cannot load a sanitized library.")
@@ -26,9 +29,16 @@ class InstallTest(ProgramTest):
             "k-tail", self.start(cli, "sweep", "--kernel", faulty, "--cases=60", code=1).stdout
         )
 
-        example = prefix / "share/doc/matlens/examples/library"
-        self.start(
-            "cmake", "-S", example, "-B", "example", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}"
-        )
-        self.start("cmake", "--build", "example")
-        self.assertEqual(self.start("example/example").stdout, "[3, 16] pass\n")
+        # A program as it was written for version 0.1, which must never need a change.
+        self.assertEqual(self.build(DATA / "library-0.1", "example", prefix), "[3, 16] pass\n")
+        examples = prefix / "share/doc/matlens/examples"
+        right, wrong = self.build(examples / "unit_test", "unit_test", prefix).splitlines()
+        self.assertEqual(right, "256 terms: pass")
+        self.assertIn("the first 256 of 259 terms", wrong)
+
+    def build(self, project, program, prefix):
+        """Returns what the program prints."""
+        options = ("-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.start("cmake", "-S", project, "-B", program, *options)
+        self.start("cmake", "--build", program)
+        return self.start(f"{program}/{program}").stdout

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.22)
+project(unit_test LANGUAGES CXX)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(matlens 0.1 REQUIRED)
+add_executable(unit_test main.cpp)
+target_link_libraries(unit_test PRIVATE matlens::engine Eigen3::Eigen)

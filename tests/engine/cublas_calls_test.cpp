@@ -1,4 +1,6 @@
 #include "engine/backends/cublas/listing.h"
+#include "engine/plan/inference.h"
+#include "engine/plan/parse_problem.h"
 #include "tests/support/jobs.h"
 
 using namespace matlens;
@@ -83,5 +85,3 @@ class CublasCallsTest : public QObject {
 
 QTEST_APPLESS_MAIN(CublasCallsTest)
 #include "cublas_calls_test.moc"
-#include "engine/plan/inference.h"
-#include "engine/plan/parse_problem.h"

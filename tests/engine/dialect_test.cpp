@@ -1,4 +1,5 @@
 #include "engine/plan/dialect.h"
+#include "engine/plan/parse_problem.h"
 
 #include <fstream>
 #include <set>
@@ -151,4 +152,3 @@ class DialectTest : public QObject {
 
 QTEST_APPLESS_MAIN(DialectTest)
 #include "dialect_test.moc"
-#include "engine/plan/parse_problem.h"

@@ -1,4 +1,5 @@
 #include "engine/gradient/gradient.h"
+#include "engine/plan/parse_problem.h"
 
 #include <fstream>
 
@@ -181,5 +182,4 @@ class GradientTest : public QObject {
 };
 
 QTEST_APPLESS_MAIN(GradientTest)
-#include "engine/plan/parse_problem.h"
 #include "gradient_test.moc"

@@ -1,6 +1,7 @@
 #include "engine/core/number_text.h"
 #include "engine/core/shape_text.h"
 #include "engine/core/text.h"
+#include "engine/plan/parse_problem.h"
 #include "tests/support/jobs.h"
 
 using namespace matlens;
@@ -163,5 +164,4 @@ class ParsingTest : public QObject {
 };
 
 QTEST_APPLESS_MAIN(ParsingTest)
-#include "engine/plan/parse_problem.h"
 #include "parsing_test.moc"

@@ -2,6 +2,7 @@
 
 #include "engine/plan/explain.h"
 #include "engine/plan/fixes.h"
+#include "engine/plan/parse_problem.h"
 #include "engine/plan/preview.h"
 #include "engine/plan/suspects.h"
 #include "engine/plan/unknowns.h"
@@ -257,5 +258,4 @@ class PlanTest : public QObject {
 };
 
 QTEST_APPLESS_MAIN(PlanTest)
-#include "engine/plan/parse_problem.h"
 #include "plan_test.moc"

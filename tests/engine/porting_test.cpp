@@ -4,6 +4,7 @@
 
 #include "engine/io/stored_bytes.h"
 #include "engine/plan/memory_layout.h"
+#include "engine/plan/parse_problem.h"
 #include "engine/platform/atomic_file.h"
 #include "tests/fuzz/parsers.h"
 #include "tests/support/jobs.h"
@@ -160,5 +161,4 @@ class PortingTest : public QObject {
 };
 
 QTEST_GUILESS_MAIN(PortingTest)
-#include "engine/plan/parse_problem.h"
 #include "porting_test.moc"

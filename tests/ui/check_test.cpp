@@ -1,6 +1,7 @@
 #include <QComboBox>
 #include <QLabel>
 
+#include "engine/io/open.h"
 #include "engine/io/tensor_file.h"
 #include "tests/support/kernels.h"
 #include "tests/ui/window_fixture.h"
@@ -72,4 +73,3 @@ class CheckTest : public QObject {
 
 QTEST_MAIN(CheckTest)
 #include "check_test.moc"
-#include "engine/io/open.h"

@@ -11,6 +11,7 @@
 #include <QTextBrowser>
 #include <QTimer>
 
+#include "engine/io/open.h"
 #include "engine/platform/atomic_file.h"
 #include "engine/report/table.h"
 #include "tests/support/jobs.h"
@@ -213,4 +214,3 @@ class DocumentsTest : public QObject {
 
 QTEST_MAIN(DocumentsTest)
 #include "documents_test.moc"
-#include "engine/io/open.h"

@@ -5,6 +5,7 @@
 #include <QJsonObject>
 #include <QSlider>
 
+#include "engine/plan/parse_problem.h"
 #include "engine/platform/atomic_file.h"
 #include "tests/support/jobs.h"
 #include "tests/ui/window_fixture.h"
@@ -314,5 +315,4 @@ class LearnTest : public QObject {
 };
 
 QTEST_MAIN(LearnTest)
-#include "engine/plan/parse_problem.h"
 #include "learn_test.moc"

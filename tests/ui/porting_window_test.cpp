@@ -4,6 +4,7 @@
 #include <QTableWidget>
 #include <QTimer>
 
+#include "engine/io/open.h"
 #include "engine/platform/atomic_file.h"
 #include "tests/support/jobs.h"
 #include "tests/ui/window_fixture.h"
@@ -124,5 +125,4 @@ class PortingWindowTest : public QObject {
 };
 
 QTEST_MAIN(PortingWindowTest)
-#include "engine/io/open.h"
 #include "porting_window_test.moc"

@@ -1,6 +1,7 @@
 #include <QComboBox>
 #include <QLabel>
 
+#include "engine/plan/parse_problem.h"
 #include "engine/run/limits.h"
 #include "engine/run/scaling.h"
 #include "tests/support/jobs.h"
@@ -89,5 +90,4 @@ class TimingTest : public QObject {
 };
 
 QTEST_MAIN(TimingTest)
-#include "engine/plan/parse_problem.h"
 #include "timing_test.moc"

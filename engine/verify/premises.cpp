@@ -141,8 +141,9 @@ Result<Rule> chooseRule(const Reference& reference, bool integerData, const Cand
   if (!candidate.arithmetic.foreign) return Rule(reference, premises);
 
   if (candidate.arithmetic.fromFile) allowForPrinting(reference, premises);
-  const auto disguised =
-      traits(premises.stored).bytes > 2 ? disguisedType(reference, candidate.output) : std::nullopt;
+  const auto disguised = traits(premises.stored).bytes > 2 && !problem.outDtype
+                             ? disguisedType(reference, candidate.output)
+                             : std::nullopt;
   if (disguised) std::tie(premises.stored, premises.sums) = std::pair(*disguised, DType::F32);
   if (disguised || traits(problem.dtype).bytes == 2)
     premises.arithmetic.truncates = premises.arithmetic.flushes = true;

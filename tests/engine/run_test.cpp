@@ -8,6 +8,7 @@
 #include "engine/platform/atomic_file.h"
 #include "engine/platform/memory.h"
 #include "engine/platform/processor.h"
+#include "engine/report/json.h"
 #include "engine/report/saved_work.h"
 #include "engine/report/table.h"
 #include "engine/run/timing.h"
@@ -151,6 +152,15 @@ class RunTest : public QObject {
     QCOMPARE(work.text.heads, "4");
     QCOMPARE(work.report->shape, Shape({3, 16}));
     QCOMPARE(work.report->runs.at(1).verdict->grade, Grade::Pass);
+  }
+
+  void keepsTheTypeOfEachTensor() {
+    const Report report = must(run({.a = "3", .b = "3", .dtype = "f16", .outDtype = "f64"})).report;
+    Json json = toJson(report);
+    QCOMPARE(must(reportFromJson(json)).types.out, DType::F64);
+    // As the first release wrote it.
+    for (const char* field : {"dtype_a", "dtype_b", "dtype_c", "out_dtype"}) json.erase(field);
+    QCOMPARE(must(reportFromJson(json)).types, TensorTypes{DType::F16});
   }
 
   void keepsTextFromBecomingAFormula() {

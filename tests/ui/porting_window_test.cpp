@@ -50,7 +50,7 @@ class PortingWindowTest : public QObject {
     paste(f, "x\ty\r\n1,5\t2\r\n3\t4\r\n");
     paste(f, "tensor([[1.],\n        [2.]])");
     QCOMPARE(f.window.document().text().a, "[[1.5, 2], [3, 4]]");
-    QCOMPARE(f.run()->outputs.at(0).output.at(1).real(), 11);
+    QCOMPARE(f.run()->outputs.at(0).at(1).real(), 11);
     QVERIFY(takePaste(f.window.document(), &ProblemText::a, "5\t6"));
     QCOMPARE(f.window.document().text().a, "[[5, 6]]");
     QVERIFY(!takePaste(f.window.document(), &ProblemText::a, "8, 128\n"));
@@ -120,7 +120,7 @@ class PortingWindowTest : public QObject {
     f.click("openProduct");
     VERIFY_CONTAINS(f.window.document().text().b,
                     "model.safetensors:transformer.h.1.attn.c_attn.weight");
-    QCOMPARE(f.run()->outputs.at(0).output.shape(), (Shape{1, 5, 24}));
+    QCOMPARE(f.run()->outputs.at(0).shape(), (Shape{1, 5, 24}));
   }
 };
 

@@ -46,8 +46,11 @@ DType dtypeOf(cudaDataType type) {
   return types.at(type);
 }
 
+/// It has no end of its own: `faultIn` has checked the bounds.
 Tensor view(const void* address, DType type) {
-  return {type, {}, {std::shared_ptr<void>(), static_cast<std::byte*>(const_cast<void*>(address))}};
+  return {type,
+          {maxElements},
+          {std::shared_ptr<void>(), static_cast<std::byte*>(const_cast<void*>(address))}};
 }
 
 DType sumsOf(DType type, cublasComputeType_t compute) {

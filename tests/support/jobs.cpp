@@ -15,7 +15,7 @@ TestJob makeJob(const ProblemText& text) {
   const Problem problem = must(parseProblem(text));
   TestJob job{must(planJob(problem, {.threads = 2}, progress)), problem};
   job.operands = must(loadOperands(job.problem, 2, progress));
-  job.out = must(Tensor::allocate(job.problem.dtype, job.plan.shape));
+  job.out = must(Tensor::allocate(problem.types().out, job.plan.shape));
   std::memset(job.out.data(), 0xff, job.out.bytes());
   return job;
 }

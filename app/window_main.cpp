@@ -125,7 +125,8 @@ Result<int> writeFiles(MainWindow& window, const Arguments& arguments) {
   for (int pass = 0; pass < 6; ++pass) QApplication::processEvents();
   if (!arguments.screenshot.empty())
     MATLENS_CHECK(saveBytes(qt(arguments.screenshot), toPng(window.grab().toImage())));
-  for (const std::string& path : arguments.exports) MATLENS_CHECK(window.exportTo(qt(path)));
+  for (const std::string& path : arguments.exports)
+    MATLENS_CHECK(window.exporter().write(qt(path)));
   return !document.results() || document.results()->report.allPass() ? 0 : 1;
 }
 

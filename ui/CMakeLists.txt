@@ -1,11 +1,12 @@
 find_package(GIF 5 REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(matlens_ui STATIC ${sources})
 set_target_properties(matlens_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(matlens_ui PUBLIC matlens::engine Qt6::Widgets PRIVATE Qt6::Svg GIF::GIF)
-target_precompile_headers(matlens_ui PRIVATE <QtWidgets/QWidget> <QtWidgets/QLabel> <QtWidgets/QBoxLayout>
-                          <QtGui/QPainter> <QtCore/QCoreApplication> ${common_headers})
+target_precompile_headers(matlens_ui PRIVATE <QtWidgets/QApplication> <QtWidgets/QBoxLayout> <QtWidgets/QComboBox>
+                          <QtWidgets/QLabel> <QtWidgets/QLineEdit> <QtWidgets/QPushButton> <QtWidgets/QScrollArea>
+                          <QtGui/QPainter> <future> <variant> ${common_headers})
 # Drawing spends its time inside Qt, and this halves the time that it takes to compile.
 target_compile_options(matlens_ui PRIVATE $<$<CONFIG:Release>:-O1>)
 

@@ -11,7 +11,7 @@ namespace {
 constexpr size_t npos = std::string_view::npos;
 constexpr std::string_view digits = "0123456789";
 constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz";
-constexpr size_t longestSkip = 400;
+constexpr size_t longestSkip = 400;  // A long sentence, but not the next error of a log.
 
 bool isDigit(char c) { return c >= '0' && c <= '9'; }
 
@@ -49,7 +49,7 @@ std::optional<Sizes> MessageText::takeSizes(size_t& at) const {
     return true;
   };
   take(" ");
-  // What stands before a bracket: `float32[2,3]`, `paddle.Size([2,3])`.
+  // What stands before a bracket: `float32[2,3]`, `paddle.Size([2,3])`; at most 13 letters.
   if (rest.find_first_of(letters) == 0 && rest.find_first_of("[(") < 14) {
     rest.remove_prefix(rest.find_first_of("[("));
   }

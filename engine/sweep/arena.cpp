@@ -10,8 +10,8 @@
 namespace matlens {
 namespace {
 
-constexpr Index guardBytes = 64 << 10;
-constexpr Index alignment = 256;
+constexpr Index guardBytes = 64 << 10;  // An overrun by a few rows still lands in it.
+constexpr Index alignment = 256;        // As cudaMalloc gives, and matlens_kernel.h promises.
 /// Elements between padded rows. Rows that were aligned for vector loads stay so.
 constexpr Index padding = 16;
 

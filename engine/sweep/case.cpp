@@ -11,7 +11,7 @@
 namespace matlens {
 namespace {
 
-constexpr Index largestOrdinarySize = 1024;
+constexpr Index largestOrdinarySize = 1024;  // Four of the largest tiles.
 
 Shape shapeOf(const Case::Side& side, Index rows, Index columns) {
   Shape shape = side.batch;
@@ -94,7 +94,7 @@ Features Case::features() const {
   used.put(Feature::Heads, heads > 1);
   used.put(Feature::Scaling, !alpha.empty() || addend);
   used.put(Feature::Gradients, gradients);
-  used.put(Feature::Huge, items * heads * m * n > Index{1} << 28);
+  used.put(Feature::Huge, items * heads * m * n > Index{1} << 28);  // 1 GB in float32.
   return used;
 }
 

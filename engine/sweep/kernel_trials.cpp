@@ -21,7 +21,7 @@ bool sameBits(const Tensor& x, const Tensor& y) {
 /// Counts the NaN elements of `tensors` that `counts(tensor, element)` accepts.
 template <class Test>
 Result<Index> countNan(const Tensors& tensors, const Job& job, const Test& counts) {
-  constexpr Index chunk = 4096;
+  constexpr Index chunk = 4096;  // Its doubles stay in the cache.
   std::atomic<Index> count = 0;
   for (size_t t = 0; t < tensors.size(); ++t) {
     const Index parts = traits(tensors[t].dtype()).parts;

@@ -12,7 +12,7 @@ namespace {
 
 /// Fewer failures have many things in common by chance.
 constexpr size_t fewestFailures = 3;
-constexpr size_t mostTraits = 2;
+constexpr size_t mostTraits = 2;  // With more, any set of cases has a description.
 
 struct Trait {
   std::string text;
@@ -109,6 +109,7 @@ std::string describePattern(std::span<const Case> failing, std::span<const Case>
     chosen.push_back(best.text);
     std::erase_if(alike, std::not_fn(best.holds));
   }
+  // A pattern that many passing cases share would send the reader the wrong way.
   if (chosen.empty() || 2 * alike.size() > failing.size() || 4 * alike.size() > passing.size())
     return {};
   return fmt::format("In every failing case {}. That holds for {} of the {} that pass.",

@@ -5,6 +5,7 @@
 namespace matlens {
 namespace {
 
+// Shrinking gets as many calls as a default sweep, and some seconds of a plain loop.
 constexpr size_t mostTrials = 400;
 constexpr double mostWork = 4e9;
 

@@ -16,7 +16,7 @@ namespace {
 // Each hang costs the timeout, and each crash the loading of the kernel.
 constexpr Index mostHangs = 3;
 constexpr Index mostCrashes = 40;
-constexpr size_t mostGroupsShrunk = 4;
+constexpr size_t mostGroupsShrunk = 4;  // Later groups tend to be echoes of the first.
 
 Result<std::vector<Case>> casesOf(const SweepRequest& request, const Scope& scope,
                                   SweepReport& report) {
@@ -120,7 +120,7 @@ Result<void> runCases(const std::vector<Case>& cases, SweepTarget& target, Progr
 }
 
 void noteSkipped(SweepReport& report) {
-  constexpr size_t mostReasons = 4;
+  constexpr size_t mostReasons = 4;  // A kernel's message may differ for every case.
   std::map<std::string, Index> reasons;
   for (const Outcome& outcome : report.outcomes) {
     if (outcome.grade) continue;

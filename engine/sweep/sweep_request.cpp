@@ -9,8 +9,8 @@
 namespace matlens {
 namespace {
 
-constexpr Index mostCases = 100'000;
-constexpr Index largestMultiple = 512;
+constexpr Index mostCases = 100'000;    // The report holds every outcome.
+constexpr Index largestMultiple = 512;  // Its cube is within the work of an ordinary case.
 
 std::vector<std::string> wordsOf(std::string_view text, std::string_view separators = ",; \t") {
   std::vector<std::string> words;

@@ -101,7 +101,7 @@ class DocumentsTest : public QObject {
 
   void losesNoPins() {
     WindowFixture f({.a = "2,3", .b = "3,4"}, builtInBackends().first(1));
-    must(f.window.exportTo(f.folder.filePath("bare.matlens")));
+    must(f.window.exporter().write(f.folder.filePath("bare.matlens")));
     QVERIFY(f.run());
     f.press(Qt::Key_P, Qt::ControlModifier);
     must(f.window.open(f.folder.filePath("bare.matlens")));
@@ -159,7 +159,7 @@ class DocumentsTest : public QObject {
     WindowFixture f;
     must(f.window.learn().openLesson("vectors"));
     const int edits = f.window.document().history().count();
-    must(f.window.exportTo(f.folder.filePath("vectors.pdf")));
+    must(f.window.exporter().write(f.folder.filePath("vectors.pdf")));
     VERIFY_CONTAINS(contents(f.folder.filePath("vectors.pdf")), "/Count 5");
     QCOMPARE(f.window.document().history().count(), edits);
   }

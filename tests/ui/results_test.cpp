@@ -146,20 +146,21 @@ class ResultsTest : public QObject {
 
   void exportsPicturesAndResults() {
     WindowFixture f({.a = "batch=2,3,24", .b = "24,4", .heads = "4"});
-    QVERIFY(!f.window.exportTo(f.folder.filePath("early.csv")));
+    QVERIFY(!f.window.exporter().write(f.folder.filePath("early.csv")));
     QVERIFY(f.run());
     for (const QString view : {"shapes", "values", "timing"}) {
       f.window.showView(view);
-      must(f.window.exportTo(f.folder.filePath(view + ".png")));
-      must(f.window.exportTo(f.folder.filePath(view + ".SVG")));
+      must(f.window.exporter().write(f.folder.filePath(view + ".png")));
+      must(f.window.exporter().write(f.folder.filePath(view + ".SVG")));
       QCOMPARE(QImage(f.folder.filePath(view + ".png")).size(),
                QSvgRenderer(f.folder.filePath(view + ".SVG")).viewBox().size() * 2);
     }
     VERIFY_CONTAINS(contents(f.folder.filePath("shapes.SVG")), ">head 3</text>");
-    must(f.window.exportTo(f.folder.filePath("results.csv")));
+    must(f.window.exporter().write(f.folder.filePath("results.csv")));
     VERIFY_CONTAINS(contents(f.folder.filePath("results.csv")), "\r\n\"eigen\",");
-    VERIFY_CONTAINS(refusal(f.window.exportTo(f.folder.filePath("absent/results.json"))).message,
-                    "No such file");
+    VERIFY_CONTAINS(
+        refusal(f.window.exporter().write(f.folder.filePath("absent/results.json"))).message,
+        "No such file");
   }
 
   void opensResultsWhoseFilesAreElsewhere() {

@@ -84,7 +84,7 @@ class SweepTest : public QObject {
     f.click("runBeside");
     QCOMPARE(waitForRun(f)->report.runs.size(), 4U);
     const QString path = f.folder.filePath("work.matlens");
-    must(f.window.exportTo(path));
+    must(f.window.exporter().write(path));
 
     WindowFixture other;
     must(other.window.open(path));

@@ -2,9 +2,11 @@
 
 #include <memory>
 
+#include "engine/plan/explain.h"
 #include "engine/plan/fixes.h"
 #include "engine/plan/inference.h"
 #include "engine/run/runner.h"
+#include "ui/base/strings.h"
 
 namespace matlens {
 
@@ -14,7 +16,13 @@ struct Snapshot {
   Inference inference;
   std::vector<Fix> fixes;
 
+  Snapshot(const ProblemText& text, Problem parsed)
+      : problem(std::move(parsed)), inference(infer(problem)) {
+    if (!inference.plan) fixes = suggestFixes(text, problem);
+  }
+
   const Plan* plan() const { return inference.plan ? &*inference.plan : nullptr; }
+  QString headline() const { return qt(matlens::headline(problem, inference.plan)); }
 };
 
 using SharedSnapshot = std::shared_ptr<const Snapshot>;

@@ -3,7 +3,6 @@
 #include <QApplication>
 #include <QFile>
 #include <QFontDatabase>
-#include <QWidget>
 #include <cmath>
 
 namespace matlens {
@@ -18,10 +17,7 @@ const Theme dark{true,     0x16191f, 0x1d2129, 0x2a303b, 0x39414f, 0xe7eaf0, 0x9
 constexpr std::array<QRgb, 7> headColours{0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7,
                                           0x56b4e9, 0xd55e00, 0xc9bd1f};
 
-const Theme*& current() {
-  static const Theme* chosen = &light;
-  return chosen;
-}
+const Theme* current = &light;
 
 QString styleSheet(const Theme& t) {
   QFile file(":/style.qss");
@@ -77,13 +73,12 @@ QColor Theme::signedValue(double value) const {
   return blend(chip, value < 0 ? 0x7a68c9 : 0xd98a1f, std::min(std::abs(value), 1.0));
 }
 
-const Theme& theme() { return *current(); }
+const Theme& theme() { return *current; }
 
 void applyTheme(ThemeChoice choice, QWidget& window) {
   const bool systemIsDark = QApplication::palette().window().color().lightness() < 128;
-  current() = choice == ThemeChoice::Dark || (choice == ThemeChoice::System && systemIsDark)
-                  ? &dark
-                  : &light;
+  const bool isDark = choice == ThemeChoice::System ? systemIsDark : choice == ThemeChoice::Dark;
+  current = isDark ? &dark : &light;
   window.setStyleSheet(styleSheet(theme()));
 }
 

@@ -1,11 +1,9 @@
 #pragma once
 
 #include <QColor>
-#include <QFont>
+#include <QWidget>
 
 #include "engine/verify/verdict.h"
-
-class QWidget;
 
 namespace matlens {
 

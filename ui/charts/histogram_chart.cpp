@@ -28,7 +28,7 @@ QString HistogramChart::describe(const Bar& bar) {
 
 void HistogramChart::paint(QPainter& painter, const QRectF& bounds) {
   const Theme& t = theme();
-  drawTitle(painter, {bounds.left(), bounds.top(), bounds.width(), 20}, tr("Histogram"),
+  drawTitle(painter, topLine(bounds), tr("Histogram"),
             hovered_ ? describe(bars_[*hovered_]) : tr("elements by share of allowed, log scale"));
   plot_ = bounds.adjusted(0, headingHeight, 0, -16);
   const double pitch = plot_.width() / static_cast<double>(bars_.size());
@@ -49,8 +49,7 @@ void HistogramChart::paint(QPainter& painter, const QRectF& bounds) {
   const auto xOf = [&](double share) {
     return plot_.left() + (levelOf(share) / 8.0 + 1) * pitch - 0.5;
   };
-  painter.setPen(QPen(t.bad, 1, Qt::DashLine));
-  painter.drawLine(QPointF(xOf(1), plot_.top()), QPointF(xOf(1), plot_.bottom()));
+  drawRule(painter, {xOf(1), plot_.top()}, {xOf(1), plot_.bottom()}, QPen(t.bad, 1, Qt::DashLine));
   const QRectF label(-30, plot_.bottom() + 2, 60, 14);
   drawLine(painter, label.translated(plot_.left() + 30, 0), tr("exact"), textFont(11), t.muted);
   drawLine(painter, label.translated(plot_.right() - 30, 0), tr("wrong"), textFont(11), t.muted,

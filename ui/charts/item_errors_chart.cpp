@@ -5,13 +5,6 @@
 #include "ui/scenes/draw.h"
 
 namespace matlens {
-namespace {
-
-QString rangeText(const QString& one, const QString& many, Index first, Index end) {
-  return end - first == 1 ? one.arg(first) : many.arg(first).arg(end - 1);
-}
-
-}  // namespace
 
 ItemErrorsChart::ItemErrorsChart(const ErrorLevel* levels, const Plan& plan,
                                  std::function<void(Index)> goTo)
@@ -33,17 +26,17 @@ QRectF ItemErrorsChart::rectOf(Index block) const {
 
 QString ItemErrorsChart::describe(Index block) const {
   const auto [i, j] = std::div(block, down());
+  const Index item = rowEdges_[i] / plan_.out.rows, last = rowEdges_[i + 1] / plan_.out.rows - 1;
+  const Index head = columnEdges_[j] / plan_.headColumns;
   return QString("%1, %2: %3")
-      .arg(rangeText(tr("item %1"), tr("items %1–%2"), rowEdges_[i] / plan_.out.rows,
-                     rowEdges_[i + 1] / plan_.out.rows),
-           rangeText(tr("head %1"), tr("heads %1–%2"), columnEdges_[j] / plan_.headColumns,
-                     columnEdges_[j + 1] / plan_.headColumns),
+      .arg(item == last ? tr("item %1").arg(item) : tr("items %1–%2").arg(item).arg(last),
+           headsText(head, columnEdges_[j + 1] / plan_.headColumns - head),
            worst_[block] == 255 ? tr("wrong") : qt(formatShare(shareOf(worst_[block]))));
 }
 
 void ItemErrorsChart::paint(QPainter& painter, const QRectF& bounds) {
   const Theme& t = theme();
-  drawTitle(painter, {bounds.left(), bounds.top(), bounds.width(), 20}, tr("By item and head"),
+  drawTitle(painter, topLine(bounds), tr("By item and head"),
             hovered_ ? describe(*hovered_) : tr("the worst of each"));
   const QFont font = textFont(11);
   const QString lastHead = tr("head %1").arg(plan_.heads - 1);

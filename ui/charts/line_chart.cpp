@@ -142,15 +142,14 @@ void LineChart::paintAxes(QPainter& painter, const QRectF& bounds) const {
   drawLine(painter, {plot_.left(), plot_.bottom() + 18, plot_.width(), 15},
            stop_ ? x_.title + ": " + x_.text(stops_[*stop_]) : x_.title, textFont(12),
            stop_ ? t.text : t.muted, Qt::AlignHCenter);
-  const auto drawRule = [&](double value, const QPen& pen) {
+  const auto markAt = [&](double value, const QPen& pen) {
     const double x = place({value, y_.high}).x();
-    painter.setPen(pen);
-    painter.drawLine(QPointF(x, plot_.top()), QPointF(x, plot_.bottom()));
+    drawRule(painter, {x, plot_.top()}, {x, plot_.bottom()}, pen);
     return x;
   };
-  if (stop_) drawRule(stops_[*stop_], QPen(t.muted, 1));
+  if (stop_) markAt(stops_[*stop_], QPen(t.muted, 1));
   if (!mark_ || mark_->first < x_.low || mark_->first > x_.high) return;
-  const double x = drawRule(mark_->first, QPen(t.accent, 1.3, Qt::DashLine));
+  const double x = markAt(mark_->first, QPen(t.accent, 1.3, Qt::DashLine));
   const bool onLeft = x > plot_.center().x();
   drawLine(painter, {onLeft ? x - 205 : x + 5, plot_.top(), 200, 15}, mark_->second, textFont(11),
            t.accent, onLeft ? Qt::AlignRight : Qt::AlignLeft);
@@ -167,7 +166,7 @@ void LineChart::paintSeries(QPainter& painter, const ChartSeries& series) const 
 void LineChart::paint(QPainter& painter, const QRectF& bounds) {
   painter.save();
   painter.setRenderHint(QPainter::Antialiasing);
-  drawTitle(painter, {bounds.left(), bounds.top(), bounds.width(), 20}, title_, y_.title);
+  drawTitle(painter, topLine(bounds), title_, y_.title);
   const double legend = paintLegend(painter, bounds.adjusted(0, 22, 0, 0));
   double gutter = 0;
   for (const double tick : y_.ticks)

@@ -29,58 +29,54 @@ ExplainedChart rooflineChart(const Report& report, const Limits& limits) {
         {left, left * bandwidth / 1e9}, {peak / bandwidth, peak / 1e9}, {right, peak / 1e9}};
   };
   std::vector<ChartSeries> series{
-      {Scene::tr("Roof at this size"), roof(limits.problemBandwidth), ChartSeries::Line},
-      {Scene::tr("From main memory"), roof(limits.memoryBandwidth), ChartSeries::Dashed}};
+      {tr("Roof at this size"), roof(limits.problemBandwidth), ChartSeries::Line},
+      {tr("From main memory"), roof(limits.memoryBandwidth), ChartSeries::Dashed}};
 
   const bool byArithmetic = limits.roof(intensity) == peak;
   QStringList lines{
-      Scene::tr(
-          "This product does %1 FLOP for each byte that it must move, so its roof is %2 GFLOP/s.")
+      tr("This product does %1 FLOP for each byte that it must move, so its roof is %2 GFLOP/s.")
           .arg(plain(intensity), plain(limits.roof(intensity) / 1e9))};
   for (const Run& run : report.runs) {
     const int colour = static_cast<int>(&run - report.runs.data());
     const double gflops = run.timing.billionsPerSecond(report.flop);
     if (run.transfers) {
-      lines << Scene::tr("%1 ran on a GPU, which has roofs of its own.").arg(qt(run.title));
+      lines << tr("%1 ran on a GPU, which has roofs of its own.").arg(qt(run.title));
     } else if (gflops > 0) {
       series.push_back({qt(run.title), {{intensity, gflops}}, ChartSeries::Marks, colour});
-      lines << Scene::tr("%1: %2% of the roof.")
+      lines << tr("%1: %2% of the roof.")
                    .arg(qt(run.title),
                         qt(formatNumber(100e9 * gflops / limits.roof(intensity), 3)));
     }
   }
   if (report.flop / limits.roof(intensity) < 1e-6)
-    lines << Scene::tr("So small a product spends most of its time on the call itself.");
-  if (limits.hasAmx) lines << Scene::tr("The roof is that of the vector units. AMX can pass it.");
-  lines << Scene::tr(
-               "Measured just now on %1: %2 GFLOP/s in %3; %4 GB/s reading %5 again and again, as "
-               "timed calls do; %6 GB/s from main memory.")
+    lines << tr("So small a product spends most of its time on the call itself.");
+  if (limits.hasAmx) lines << tr("The roof is that of the vector units. AMX can pass it.");
+  lines << tr("Measured just now on %1: %2 GFLOP/s in %3; %4 GB/s reading %5 again and again, as "
+              "timed calls do; %6 GB/s from main memory.")
                .arg(qt(countOf(report.threads, "thread")), plain(peak / 1e9),
                     qt(traits(report.types.common).name), billions(limits.problemBandwidth),
                     qt(formatBytes(report.bytes)), billions(limits.memoryBandwidth));
-  return {std::make_unique<LineChart>(
-              Scene::tr("Roofline"), ChartAxis{Scene::tr("FLOP per byte"), true, plain},
-              ChartAxis{Scene::tr("GFLOP/s"), true, plain}, std::move(series)),
-          std::make_unique<NotesScene>(byArithmetic ? Scene::tr("Limited by arithmetic")
-                                                    : Scene::tr("Limited by moving data"),
-                                       lines)};
+  return {std::make_unique<LineChart>(tr("Roofline"), ChartAxis{tr("FLOP per byte"), true, plain},
+                                      ChartAxis{tr("GFLOP/s"), true, plain}, std::move(series)),
+          std::make_unique<NotesScene>(
+              byArithmetic ? tr("Limited by arithmetic") : tr("Limited by moving data"), lines)};
 }
 
 QString titleOf(Varied varied) {
   switch (varied) {
     case Varied::Rows:
-      return Scene::tr("M, the rows of A");
+      return tr("M, the rows of A");
     case Varied::Terms:
-      return Scene::tr("K, the terms of each sum");
+      return tr("K, the terms of each sum");
     case Varied::Columns:
-      return Scene::tr("N, the columns of B");
+      return tr("N, the columns of B");
     case Varied::Threads:
-      return Scene::tr("Threads");
+      return tr("Threads");
     case Varied::Batch:
     case Varied::Batching:
       break;
   }
-  return Scene::tr("Batch size");
+  return tr("Batch size");
 }
 
 ExplainedChart scalingChart(const Scaling& scaling) {
@@ -90,24 +86,24 @@ ExplainedChart scalingChart(const Scaling& scaling) {
     ChartSeries one{.name = qt(curve.name), .colour = static_cast<int>(series.size())};
     for (const auto& [value, gflops] : curve.gflops) one.points.emplace_back(value, gflops);
     const QPointF best = std::ranges::max(one.points, {}, &QPointF::y);
-    lines << Scene::tr("%1: %2 GFLOP/s at %3.").arg(one.name, plain(best.y()), whole(best.x()));
+    lines << tr("%1: %2 GFLOP/s at %3.").arg(one.name, plain(best.y()), whole(best.x()));
     series.push_back(std::move(one));
   }
   const bool batching = scaling.varied == Varied::Batching;
   if (batching) {
-    lines << Scene::tr(
+    lines << tr(
         "Both use the same kernels. The loop chooses a route and sets it up for each matrix, and "
         "can neither share a batch among threads nor fold it.");
   }
-  lines << Scene::tr(
+  lines << tr(
       "Each point is the median of 5 samples on generated values, with the other sizes unchanged. "
       "A line ends where a call would be slow.");
-  auto chart = std::make_unique<LineChart>(
-      batching ? Scene::tr("One call against a loop") : Scene::tr("Speed"),
-      ChartAxis{titleOf(scaling.varied), true, whole}, ChartAxis{Scene::tr("GFLOP/s"), true, plain},
-      std::move(series));
-  chart->markX(static_cast<double>(scaling.present), Scene::tr("this problem"));
-  return {std::move(chart), std::make_unique<NotesScene>(Scene::tr("At their best"), lines)};
+  auto chart =
+      std::make_unique<LineChart>(batching ? tr("One call against a loop") : tr("Speed"),
+                                  ChartAxis{titleOf(scaling.varied), true, whole},
+                                  ChartAxis{tr("GFLOP/s"), true, plain}, std::move(series));
+  chart->markX(static_cast<double>(scaling.present), tr("this problem"));
+  return {std::move(chart), std::make_unique<NotesScene>(tr("At their best"), lines)};
 }
 
 }  // namespace matlens

@@ -13,7 +13,7 @@ namespace {
 constexpr double axisHeight = 20;
 constexpr double stripHeight = 44;
 constexpr double rowGap = 12;
-constexpr size_t mostDots = 200;
+constexpr size_t mostDots = 200;  // More would merge into one blot.
 
 double labelWidth(double width) { return std::floor(width * 0.36); }
 
@@ -72,7 +72,7 @@ double TimingChart::heightFor(double width) const {
 
 void TimingChart::paint(QPainter& painter, const QRectF& bounds) {
   const Theme& t = theme();
-  drawTitle(painter, {bounds.left(), bounds.top(), bounds.width(), 20}, tr("Time of one call"),
+  drawTitle(painter, topLine(bounds), tr("Time of one call"),
             tr("a dot for each sample and a line at the median, on a logarithmic axis; further "
                "left is faster"));
   const double labels = labelWidth(bounds.width());

@@ -6,7 +6,7 @@ namespace matlens {
 
 BackgroundJob::BackgroundJob() {
   connect(this, &BackgroundJob::workerEnded, this, &BackgroundJob::deliver, Qt::QueuedConnection);
-  poll_.setInterval(50);
+  poll_.setInterval(50);  // Often enough for a progress bar to look smooth.
   connect(&poll_, &QTimer::timeout, this,
           [this] { emit progressed(qt(progress_->stage()), progress_->fraction()); });
 }

@@ -7,8 +7,7 @@ namespace matlens {
 BackgroundRun::BackgroundRun(Document& document, std::span<const Backend> backends)
     : document_(document), backends_(backends) {
   connect(&document, &Document::problemChanged, this, [this] {
-    if (isRunning() && (document_.inputError() || document_.snapshot()->problem != problem_))
-      cancel();
+    if (!document_.holds(problem_)) cancel();
   });
 }
 

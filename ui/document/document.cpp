@@ -24,7 +24,7 @@ class Document::Edit : public QUndoCommand {
   int id() const override { return field_.isEmpty() ? -1 : 1; }
 
   bool mergeWith(const QUndoCommand* other) override {
-    constexpr int pauseMilliseconds = 2000;
+    constexpr int pauseMilliseconds = 2000;  // Longer than any pause within one shape.
     const auto& next = dynamic_cast<const Edit&>(*other);
     if (next.field_ != field_ || sinceLastKey_.restart() > pauseMilliseconds) return false;
     after_ = next.after_;
@@ -41,10 +41,6 @@ class Document::Edit : public QUndoCommand {
 
 Document::Document(const ProblemText& text) { assign(text); }
 
-SharedResults Document::results() const {
-  return !inputError_ && snapshot_->problem == resultsProblem_ ? results_ : nullptr;
-}
-
 void Document::edit(const ProblemText& text, const QString& description, const QString& field) {
   if (text != text_) history_.push(new Edit(*this, text, description, field));
 }
@@ -54,18 +50,14 @@ void Document::assign(const ProblemText& text) {
   text_ = text;
   const Result<Problem> problem = parseOpenProblem(text);
   inputError_ = problem ? std::nullopt : std::optional(problem.error());
-  if (problem) {
-    auto snapshot = std::make_shared<Snapshot>(Snapshot{*problem, infer(*problem), {}});
-    if (snapshot->plan() == nullptr) snapshot->fixes = suggestFixes(text, *problem);
-    snapshot_ = std::move(snapshot);
-  }
+  if (problem) snapshot_ = std::make_shared<Snapshot>(text, *problem);
   emit problemChanged();
   if (results() != shown) emit resultsChanged();
 }
 
 void Document::refresh() {
   const Result<Problem> problem = parseOpenProblem(text_);
-  if (!problem || inputError_ || *problem != snapshot_->problem) assign(text_);
+  if (!problem || !holds(*problem)) assign(text_);
 }
 
 void Document::setResults(SharedResults results) {

@@ -20,9 +20,13 @@ class Document : public QObject {
   const SharedSnapshot& snapshot() const { return snapshot_; }
   /// Why the present text does not parse, if it does not.
   const std::optional<Error>& inputError() const { return inputError_; }
-  bool canRun() const { return !inputError_ && snapshot_->plan() != nullptr; }
+  /// Of that snapshot. Null if its shapes do not multiply.
+  const Plan* plan() const { return snapshot_ ? snapshot_->plan() : nullptr; }
+  /// Whether the present text gives this problem.
+  bool holds(const Problem& problem) const { return !inputError_ && snapshot_->problem == problem; }
+  bool canRun() const { return !inputError_ && plan() != nullptr; }
   /// Null unless the latest results are for the present problem; they return if it does.
-  SharedResults results() const;
+  SharedResults results() const { return holds(resultsProblem_) ? results_ : nullptr; }
   QUndoStack& history() { return history_; }
 
   /// One step of the history. Successive edits with the same `field` are one step together.

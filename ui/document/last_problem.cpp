@@ -11,7 +11,7 @@ namespace {
 
 constexpr const char* workKey = "lastProblem";
 constexpr const char* recentKey = "recentFiles";
-constexpr int mostRecentFiles = 9;
+constexpr int mostRecentFiles = 9;  // Each has a digit as its key in the menu.
 
 SavedWork lastWork() {
   return deserialize(QSettings().value(workKey).toString().toStdString())

@@ -31,17 +31,13 @@ using namespace learn;
 namespace {
 
 constexpr double pictureWidth = 1200;
-constexpr int gifFramesPerSecond = 25;
-constexpr double gifEndSeconds = 2.5;
+constexpr int gifFramesPerSecond = 25;  // A GIF counts in hundredths, so it must divide 100.
+constexpr double gifEndSeconds = 2.5;   // To read the result before the loop starts again.
 
 QString suffixOf(const QString& path) { return QFileInfo(path).suffix().toLower(); }
 
 bool hasSuffix(const QString& path, const QString& suffixes) {
   return suffixes.split(' ').contains(suffixOf(path));
-}
-
-Failure refuse(const QString& reason) {
-  return fail(ErrorCode::BadArgument, "{}", reason.toStdString());
 }
 
 Result<void> proceed(const Exporter::Tick& tick, double done) {
@@ -62,8 +58,7 @@ Result<void> offThread(const Exporter::Tick& tick,
 
 Result<Operands> operandsOf(const Snapshot& snapshot, Progress& progress) {
   MATLENS_CHECK(snapshot.inference.plan);
-  if (snapshot.problem.hasUnknowns())
-    return refuse(Exporter::tr("Give every size a number first."));
+  if (snapshot.problem.hasUnknowns()) return refuse(tr("Give every size a number first."));
   MATLENS_CHECK(checkMemory(snapshot.problem, *snapshot.plan(), 0, false, availableMemory()));
   return loadOperands(snapshot.problem, 1, progress);
 }

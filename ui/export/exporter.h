@@ -1,7 +1,5 @@
 #pragma once
 
-#include <QCoreApplication>
-
 #include "engine/problem/problem.h"
 #include "ui/scenes/picture_file.h"
 
@@ -13,8 +11,6 @@ class WorkFile;
 
 /// Writes what the window holds to files. A failure leaves an old file whole.
 class Exporter {
-  Q_DECLARE_TR_FUNCTIONS(Exporter)
-
  public:
   /// A long export calls this often, with the share that is done. False cancels it.
   using Tick = std::function<bool(double)>;

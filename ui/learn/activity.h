@@ -1,10 +1,7 @@
 #pragma once
 
-#include <QWidget>
-
 #include "ui/learn/slide_scene.h"
-
-class QBoxLayout;
+#include "ui/widgets/widgets.h"
 
 namespace matlens::learn {
 
@@ -13,7 +10,7 @@ class Activity : public QWidget {
   Q_OBJECT
 
  public:
-  Activity();
+  Activity() { controls_->addStretch(); }
 
   /// Called when it is chosen, and then whenever the problem changes.
   virtual void refresh() = 0;
@@ -32,10 +29,13 @@ class Activity : public QWidget {
 
  protected:
   /// A click on a control leaves the focus on the slide, so that the arrow keys go on working.
-  void addControl(QWidget* control, int stretch = 0);
+  void addControl(QWidget* control, int stretch = 0) {
+    control->setFocusPolicy(Qt::TabFocus);
+    controls_->addWidget(control, stretch);
+  }
 
  private:
-  QBoxLayout* controls_;
+  QBoxLayout* controls_ = makeRow(this, {}, 8, {});
 };
 
 }  // namespace matlens::learn

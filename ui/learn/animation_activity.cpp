@@ -1,7 +1,6 @@
 #include "ui/learn/animation_activity.h"
 
 #include "engine/plan/explain.h"
-#include "ui/base/strings.h"
 #include "ui/document/document.h"
 #include "ui/learn/cell_editor.h"
 
@@ -28,7 +27,7 @@ Slide AnimationActivity::slide() {
             .body = playback_.scene(),
             .text = plan ? tr("An axis has size 0, so no row meets a column.")
                          : qt(plan.error().message),
-            .problem = qt(headline(snapshot.problem, plan))};
+            .problem = snapshot.headline()};
   }
   Slide slide = slideOf(*playback_.animation());
   if (isEditable(snapshot.problem, Matrix::A) || isEditable(snapshot.problem, Matrix::B))

@@ -16,7 +16,7 @@
 namespace matlens::learn {
 namespace {
 
-constexpr Index mostElements = 512;
+constexpr Index mostElements = 512;  // An edit writes all of them into a one-line field.
 
 Role roleOf(Matrix matrix) { return matrix == Matrix::A ? Role::A : Role::B; }
 

@@ -95,8 +95,7 @@ Exercise pose(const Draft& draft) {
       .fill = "integers",
       .transposeA = draft.transposeA,
       .transposeB = draft.transposeB};
-  const Problem problem = parseProblem(text).value();
-  return {text, std::make_shared<const Snapshot>(Snapshot{problem, infer(problem), {}})};
+  return {text, std::make_shared<const Snapshot>(text, parseProblem(text).value())};
 }
 
 /// Likeliest first. Some may be right, or the same.

@@ -1,24 +1,14 @@
 #include "ui/learn/fault_activity.h"
 
-#include <QComboBox>
 #include <QMenu>
-#include <QPushButton>
 
-#include "engine/plan/explain.h"
-#include "ui/base/strings.h"
 #include "ui/document/document.h"
 #include "ui/learn/lesson.h"
 
 namespace matlens::learn {
 
-FaultActivity::FaultActivity(Document& document) : document_(document), chooser_(new QComboBox) {
-  chooser_->setObjectName("fault");
-  chooser_->setAccessibleName(tr("The fault"));
-
-  chooser_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  auto* classics = new QPushButton(tr("Classic cases…"));
-  classics->setObjectName("classics");
-
+FaultActivity::FaultActivity(Document& document) : document_(document) {
+  QPushButton* classics = named("classics", new QPushButton(tr("Classic cases…")));
   auto* menu = new QMenu(classics);
   classics->setMenu(menu);
   for (const LessonStep& step : std::ranges::find(lessons(), "faults", &Lesson::name)->steps) {
@@ -60,9 +50,7 @@ void FaultActivity::step(int direction) {
 }
 
 Slide FaultActivity::slide() {
-  const Snapshot& snapshot = *document_.snapshot();
-  Slide slide{.title = tr("Break it"),
-              .problem = qt(headline(snapshot.problem, snapshot.inference.plan))};
+  Slide slide{.title = tr("Break it"), .problem = document_.snapshot()->headline()};
   if (!scene_) {
     slide.text =
         tr("There is nothing to break in this problem. Type shapes that multiply, or choose a "

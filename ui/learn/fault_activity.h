@@ -3,8 +3,6 @@
 #include "ui/learn/activity.h"
 #include "ui/learn/animation/fault_scene.h"
 
-class QComboBox;
-
 namespace matlens {
 class Document;
 }  // namespace matlens
@@ -28,7 +26,7 @@ class FaultActivity : public Activity {
   void showFault(size_t index);
 
   Document& document_;
-  QComboBox* chooser_;
+  QComboBox* chooser_ = shrinkable(makeComboBox("fault", tr("The fault")));
   std::vector<Fault> faults_;
   std::unique_ptr<FaultScene> scene_;
 };

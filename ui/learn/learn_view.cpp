@@ -1,21 +1,14 @@
 #include "ui/learn/learn_view.h"
 
-#include <QButtonGroup>
 #include <QKeyEvent>
-#include <QPushButton>
 
 #include "engine/core/number_text.h"
-#include "ui/base/strings.h"
-#include "ui/document/document.h"
 #include "ui/learn/animation_activity.h"
 #include "ui/learn/cell_editor.h"
 #include "ui/learn/fault_activity.h"
 #include "ui/learn/lesson_activity.h"
 #include "ui/learn/quiz_activity.h"
 #include "ui/learn/transport.h"
-#include "ui/widgets/banner.h"
-#include "ui/widgets/scene_view.h"
-#include "ui/widgets/widgets.h"
 
 namespace matlens {
 
@@ -23,41 +16,27 @@ using namespace learn;
 
 LearnView::LearnView(Document& document, Tabs& tabs)
     : TabView(document),
-      stage_(new SceneView("stage", tr("The slide. Right and left arrows step."))),
       exported_([this] {
         Slide alone = slide(true);
         if (!showsLesson()) alone.footer.clear();  // It speaks of keys and clicks.
         return alone;
       }),
       editor_(new CellEditor(document, playback_, *stage_)),
-      banner_(new Banner("lessonError")),
-      blank_(new QWidget),
-      topBar_(new QWidget),
-      bottomBar_(new QWidget),
       transport_(new Transport(playback_)),
-      buttons_(new QButtonGroup(this)),
       lessons_(new LessonActivity(document, playback_, tabs)),
       faults_(new FaultActivity(document)) {
-  stage_->setFocusPolicy(Qt::StrongFocus);
   stage_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   setFocusProxy(stage_);
-  blank_->setObjectName("blank");
   blank_->hide();
-  makeLayout<QVBoxLayout>(stage_, {}, 0)->addWidget(blank_);
+  makeColumn(stage_, {}, 0, {blank_});
   makeLayout<QHBoxLayout>(topBar_, {20, 8, 16, 0}, 4);
-  makeLayout<QHBoxLayout>(bottomBar_, {20, 0, 16, 8}, 4);
   auto* quiz = new QuizActivity;
   addActivity(new AnimationActivity(document, playback_), "animation", tr("Animation"), Qt::Key_A);
   addActivity(lessons_, "lessons", tr("Lessons"), Qt::Key_L);
   addActivity(faults_, "break", tr("Break it"), Qt::Key_F);
   addActivity(quiz, "predict", tr("Predict the shape"), Qt::Key_P);
   addBars();
-
-  auto* layout = makeLayout<QVBoxLayout>(this, {}, 0);
-  layout->addWidget(topBar_);
-  layout->addWidget(banner_);
-  layout->addWidget(stage_, 1);
-  layout->addWidget(bottomBar_);
+  makeColumn(this, {}, 0, {topBar_, banner_, {stage_, 1}, bottomBar_});
 
   connect(&playback_, &Playback::changed, this, &LearnView::showSlide);
   connect(lessons_, &LessonActivity::failed, banner_, &Banner::showError);
@@ -91,16 +70,14 @@ void LearnView::addActivity(Activity* activity, const QString& name, const QStri
 }
 
 void LearnView::addBars() {
-  auto* present = new QPushButton(tr("Present"));
-  present->setObjectName("present");
-  present->setProperty("role", "primary");
+  QPushButton* present =
+      makeButton("present", tr("Present"), [this] { emit presentRequested(); }, "primary");
   present->setToolTip(tr("Full screen, in large type (F11)"));
-  connect(present, &QPushButton::clicked, this, &LearnView::presentRequested);
   auto& top = dynamic_cast<QBoxLayout&>(*topBar_->layout());
   top.addStretch(1);
   top.addWidget(present);
 
-  auto& bottom = dynamic_cast<QBoxLayout&>(*bottomBar_->layout());
+  QBoxLayout& bottom = *makeRow(bottomBar_, {20, 0, 16, 8}, 4, {});
   for (const int direction : {-1, 1}) {
     QToolButton* button = direction < 0 ? makeToolButton("previous", tr("‹ Back"), tr("Back (←)"))
                                         : makeToolButton("next", tr("Next ›"), tr("Next (→)"));

@@ -2,13 +2,11 @@
 
 #include "ui/learn/playback.h"
 #include "ui/learn/slide_scene.h"
+#include "ui/widgets/banner.h"
 #include "ui/widgets/tab_view.h"
-
-class QButtonGroup;
 
 namespace matlens {
 
-class Banner;
 class Tabs;
 
 namespace learn {
@@ -58,15 +56,16 @@ class LearnView : public TabView {
   bool press(int key);
 
   learn::Playback playback_;
-  SceneView* stage_;
+  SceneView* stage_ =
+      new SceneView("stage", tr("The slide. Right and left arrows step."), Qt::StrongFocus);
   learn::SlideScene exported_;
   learn::CellEditor* editor_;
-  Banner* banner_;
-  QWidget* blank_;
-  QWidget* topBar_;
-  QWidget* bottomBar_;
+  Banner* banner_ = new Banner("lessonError");
+  QWidget* blank_ = named("blank", new QWidget);
+  QWidget* topBar_ = new QWidget;
+  QWidget* bottomBar_ = new QWidget;
   QWidget* transport_;
-  QButtonGroup* buttons_;
+  QButtonGroup* buttons_ = new QButtonGroup(this);
   learn::LessonActivity* lessons_;
   learn::FaultActivity* faults_;
   std::vector<learn::Activity*> activities_;

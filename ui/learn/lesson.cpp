@@ -16,23 +16,21 @@
 namespace matlens::learn {
 namespace {
 
+// Far more than a class can use; every step is checked when the lesson opens.
 constexpr qint64 mostBytes = 1 << 20;
 constexpr qsizetype mostSteps = 200;
-constexpr qsizetype mostCharacters = 900;
+constexpr qsizetype mostCharacters = 900;  // What a slide holds in its smaller type.
 constexpr std::array<std::string_view, 3> matrixNames{"a", "b", "out"};
 
-Failure refuse(const QString& reason) {
-  return fail(ErrorCode::BadFile, "{}", reason.toStdString());
-}
+Failure refuse(const QString& reason) { return matlens::refuse(reason, ErrorCode::BadFile); }
 
 /// A misspelt key would otherwise be passed over in silence.
 Result<QJsonObject> objectWith(const QJsonValue& value, const QString& what,
                                const QStringList& keys) {
-  if (!value.isObject()) return refuse(QObject::tr("%1 must be an object, in braces.").arg(what));
+  if (!value.isObject()) return refuse(tr("%1 must be an object, in braces.").arg(what));
   for (const QString& key : value.toObject().keys()) {
     if (!keys.contains(key))
-      return refuse(
-          QObject::tr("%1 has no field '%2'. Its fields are %3.").arg(what, key, keys.join(", ")));
+      return refuse(tr("%1 has no field '%2'. Its fields are %3.").arg(what, key, keys.join(", ")));
   }
   return value.toObject();
 }
@@ -48,7 +46,7 @@ Result<ProblemText> readProblem(const QJsonValue& value, const QDir& folder) {
   QStringList keys;
   for (const auto& field : textFields) keys.append(qt(field.name));
   for (const auto& field : flagFields) keys.append(qt(field.name));
-  MATLENS_TRY(const QJsonObject json, objectWith(value, QObject::tr("A problem"), keys));
+  MATLENS_TRY(const QJsonObject json, objectWith(value, tr("A problem"), keys));
   ProblemText text;
   for (const auto& field : textFields) text.*field.member = textOf(json[qt(field.name)]);
   for (const auto& field : flagFields)
@@ -89,46 +87,44 @@ Result<void> checkPointer(const Pointer& pointer, const SharedSnapshot& snapshot
       return {};
     }
   }
-  return refuse(QObject::tr("What it points at is not in the picture."));
+  return refuse(tr("What it points at is not in the picture."));
 }
 
 /// What the step says must be what the engine finds.
 Result<void> check(const LessonStep& step, const QString& statedShape) {
   MATLENS_TRY(const Problem problem, parseProblem(step.problem));
-  const auto snapshot = std::make_shared<const Snapshot>(
-      Snapshot{problem, infer(problem), suggestFixes(step.problem, problem)});
+  const auto snapshot = std::make_shared<const Snapshot>(step.problem, problem);
   MATLENS_CHECK(withFacts(step.title + step.text, *snapshot));
   const QString shape =
       snapshot->plan() != nullptr ? qt(formatShape(snapshot->plan()->shape)) : "refused";
   if (!statedShape.isEmpty() && QString(statedShape).remove(' ') != QString(shape).remove(' '))
-    return refuse(
-        QObject::tr("It states the shape %1, but the product is %2.").arg(statedShape, shape));
+    return refuse(tr("It states the shape %1, but the product is %2.").arg(statedShape, shape));
   if (step.show == "fault") {
     const std::vector<Fault> faults = commonFaults(*snapshot);
     QStringList titles;
     for (const Fault& fault : faults) titles.append(qt(fault.title));
     if (findFault(faults, step.fault) == faults.size())
-      return refuse(QObject::tr("Its problem has no fault '%1'. It has: %2.")
-                        .arg(step.fault, titles.join("; ")));
+      return refuse(
+          tr("Its problem has no fault '%1'. It has: %2.").arg(step.fault, titles.join("; ")));
   }
   return checkPointer(step.pointer, snapshot);
 }
 
 Result<LessonStep> readStep(const QJsonValue& value, const Lesson& lesson, bool strictly) {
-  MATLENS_TRY(const QJsonObject json, objectWith(value, QObject::tr("A step"),
+  MATLENS_TRY(const QJsonObject json, objectWith(value, tr("A step"),
                                                  {"title", "text", "problem", "shape", "show",
                                                   "from", "phase", "point", "fault", "parts"}));
   LessonStep step{.title = json["title"].toString(lesson.title),
                   .text = json["text"].toString(),
                   .fault = json["fault"].toString()};
   if (step.text.size() > mostCharacters)
-    return refuse(QObject::tr("Its text is longer than the %1 characters that fit a slide.")
-                      .arg(mostCharacters));
+    return refuse(
+        tr("Its text is longer than the %1 characters that fit a slide.").arg(mostCharacters));
   step.show = json["show"].toString(step.fault.isEmpty() ? "animation" : "fault").toLower();
   if (json.contains("problem")) {
     MATLENS_TRY(step.problem, readProblem(json["problem"], QFileInfo(lesson.path).dir()));
   } else if (lesson.steps.empty()) {
-    return refuse(QObject::tr("The first step needs a 'problem'."));
+    return refuse(tr("The first step needs a 'problem'."));
   } else {
     step.problem = lesson.steps.back().problem;
   }
@@ -137,7 +133,7 @@ Result<LessonStep> readStep(const QJsonValue& value, const Lesson& lesson, bool 
   step.from = step.phase;
   if (json.contains("from")) {
     MATLENS_TRY(step.from, parseChoice<AnimationPhase>(textOf(json["from"]), phaseNames));
-    if (step.from > step.phase) return refuse(QObject::tr("'from' comes after 'phase'."));
+    if (step.from > step.phase) return refuse(tr("'from' comes after 'phase'."));
   }
   if (json.contains("point")) {
     MATLENS_TRY(step.pointer, readPointer(json["point"]));
@@ -150,29 +146,27 @@ Result<LessonStep> readStep(const QJsonValue& value, const Lesson& lesson, bool 
 Result<Lesson> readLesson(const QString& path, bool strictly) {
   QFile file(path);
   if (!file.open(QFile::ReadOnly)) return refuse(file.errorString() + ".");
-  if (file.size() > mostBytes) return refuse(QObject::tr("It is larger than the limit of 1 MB."));
+  if (file.size() > mostBytes) return refuse(tr("It is larger than the limit of 1 MB."));
   const QByteArray bytes = file.read(mostBytes);
   QJsonParseError error;
   const QJsonObject root = QJsonDocument::fromJson(bytes, &error).object();
   if (error.error != QJsonParseError::NoError)
-    return refuse(QObject::tr("Near line %1: %2.")
+    return refuse(tr("Near line %1: %2.")
                       .arg(bytes.left(error.offset).count('\n') + 1)
                       .arg(error.errorString()));
-  if (root["lesson"].toDouble() > 1)
-    return refuse(QObject::tr("It is for a newer version of Matlens."));
+  if (root["lesson"].toDouble() > 1) return refuse(tr("It is for a newer version of Matlens."));
   MATLENS_TRY(const QJsonObject json,
-              objectWith(root, QObject::tr("A lesson"), {"lesson", "title", "summary", "steps"}));
+              objectWith(root, tr("A lesson"), {"lesson", "title", "summary", "steps"}));
 
   const QString name = QFileInfo(path).baseName().remove(QRegularExpression("^\\d+-"));
   Lesson lesson{name, path, json["title"].toString(name), json["summary"].toString(), {}};
   const QJsonArray steps = json["steps"].toArray();
   if (steps.isEmpty() || steps.size() > mostSteps)
-    return refuse(QObject::tr("It needs a list of 1 to %1 'steps'.").arg(mostSteps));
+    return refuse(tr("It needs a list of 1 to %1 'steps'.").arg(mostSteps));
   for (const auto entry : steps) {
     const Result<LessonStep> step = readStep(entry, lesson, strictly);
     if (!step)
-      return refuse(
-          QObject::tr("Step %1: %2").arg(lesson.steps.size() + 1).arg(qt(step.error().message)));
+      return refuse(tr("Step %1: %2").arg(lesson.steps.size() + 1).arg(qt(step.error().message)));
     lesson.steps.push_back(*step);
   }
   return lesson;
@@ -205,11 +199,10 @@ Result<Lesson> loadLesson(const QString& nameOrPath) {
       path = lesson.path;
   }
   if (!QFileInfo(path).isFile())
-    return refuse(QObject::tr("There is no lesson or file '%1'. The lessons are %2.")
+    return refuse(tr("There is no lesson or file '%1'. The lessons are %2.")
                       .arg(nameOrPath, names.join(", ")));
   Result<Lesson> lesson = readLesson(QFileInfo(path).absoluteFilePath(), true);
-  if (!lesson)
-    return refuse(QObject::tr("Cannot open %1. %2").arg(nameOrPath, qt(lesson.error().message)));
+  if (!lesson) return refuse(tr("Cannot open %1. %2").arg(nameOrPath, qt(lesson.error().message)));
   return lesson;
 }
 

@@ -2,10 +2,7 @@
 
 #include <QFileDialog>
 #include <QMenu>
-#include <QPushButton>
 
-#include "engine/plan/explain.h"
-#include "ui/base/strings.h"
 #include "ui/document/document.h"
 #include "ui/learn/animation/fault_scene.h"
 #include "ui/learn/lesson_facts.h"
@@ -27,7 +24,7 @@ LessonActivity::LessonActivity(Document& document, Playback& playback, Tabs& tab
       playback_(playback),
       tabs_(tabs),
       list_(lessonsPerRow, 16, [this](int lesson) { report(open(lessons()[lesson].name)); }),
-      back_(new QPushButton(tr("All lessons"))) {
+      back_(makeButton("allLessons", tr("All lessons"), [this] { showList(highlighted_); })) {
   addControls();
   showList(0);
   // An editor may take several steps to save a file.
@@ -41,7 +38,6 @@ LessonActivity::LessonActivity(Document& document, Playback& playback, Tabs& tab
 }
 
 void LessonActivity::addControls() {
-  back_->setObjectName("allLessons");
   auto* files = new QPushButton(tr("Your own…"));
   auto* menu = new QMenu(files);
   files->setMenu(menu);
@@ -58,7 +54,6 @@ void LessonActivity::addControls() {
   });
   addControl(back_);
   addControl(files);
-  connect(back_, &QPushButton::clicked, this, [this] { showList(highlighted_); });
 }
 
 void LessonActivity::report(const Result<void>& result) {
@@ -67,8 +62,7 @@ void LessonActivity::report(const Result<void>& result) {
 
 Result<void> LessonActivity::saveCopy(const QString& path) {
   QFile original((lesson_ ? *lesson_ : lessons()[highlighted_]).path);
-  if (!original.open(QFile::ReadOnly))
-    return fail(ErrorCode::BadFile, "{}", original.errorString().toStdString());
+  if (!original.open(QFile::ReadOnly)) return refuse(original.errorString(), ErrorCode::BadFile);
   MATLENS_CHECK(saveBytes(path, original.readAll()));
   return open(path, step_);
 }
@@ -79,8 +73,7 @@ Result<void> LessonActivity::open(const QString& nameOrPath, int step) {
     if (!each.showsTab()) continue;
     MATLENS_TRY(const int tab, tabs_.find(each.show.section(':', 0, 0)));
     if (tabs_.name(tab) == "learn")
-      return fail(ErrorCode::BadFile, "{}",
-                  tr("A lesson cannot show the Learn tab.").toStdString());
+      return refuse(tr("A lesson cannot show the Learn tab."), ErrorCode::BadFile);
   }
   const auto builtIn = std::ranges::find(lessons(), lesson.path, &Lesson::path);
   if (builtIn == lessons().end()) {
@@ -137,7 +130,7 @@ void LessonActivity::refresh() {
             .text = filled(current().text),
             .footer = edited ? tr("You have changed this step's problem. R brings it back.")
                              : lesson_->title,
-            .problem = qt(headline(snapshot.problem, snapshot.inference.plan)),
+            .problem = snapshot.headline(),
             .step = step_,
             .steps = static_cast<int>(lesson_->steps.size())};
   scene_ = makeScene();
@@ -158,9 +151,7 @@ std::unique_ptr<Scene> LessonActivity::makeScene() {
   if (current().show == "axes") {
     return std::make_unique<FittedScene>(
         [axes = std::make_shared<AlignmentScene>(snapshot)](double width) {
-          Picture picture;
-          picture.stack(axes.get(), {}, width / 1.8);
-          return picture;
+          return pictureOf(axes.get(), width / FittedScene::largestScale);
         });
   }
   if (current().show != "fault") return nullptr;

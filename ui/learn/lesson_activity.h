@@ -6,8 +6,6 @@
 #include "ui/learn/card_scene.h"
 #include "ui/learn/lesson.h"
 
-class QPushButton;
-
 namespace matlens {
 class Document;
 class Tabs;

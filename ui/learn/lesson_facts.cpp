@@ -82,7 +82,7 @@ Facts factsOf(const Snapshot& snapshot) {
 Result<std::string> shapeUnder(const QString& dialect, Problem problem) {
   MATLENS_TRY(problem.dialect, parseChoice<Dialect>(dialect.toStdString(), dialectNames));
   const Result<Plan> plan = infer(problem).plan;
-  return plan ? formatShape(plan->shape) : QObject::tr("an error").toStdString();
+  return plan ? formatShape(plan->shape) : tr("an error").toStdString();
 }
 
 Result<std::string> lookUp(const QString& name, const Facts& facts, const Problem& problem) {
@@ -91,8 +91,7 @@ Result<std::string> lookUp(const QString& name, const Facts& facts, const Proble
   Shape factors;
   for (const QString& factor : name.split('*')) {
     if (!facts.counts.contains(factor))
-      return fail(ErrorCode::BadFile, "{}",
-                  QObject::tr("Its problem has no fact {%1}.").arg(factor).toStdString());
+      return refuse(tr("Its problem has no fact {%1}.").arg(factor), ErrorCode::BadFile);
     factors.push_back(facts.counts.at(factor));
   }
   MATLENS_CHECK(checkLimits(factors));

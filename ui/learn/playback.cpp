@@ -15,7 +15,7 @@ constexpr const char* reducedMotionKey = "reducedMotion";
 
 Playback::Playback() : reducedMotion_(QSettings().value(reducedMotionKey).toBool()) {
   frames_.setTimerType(Qt::PreciseTimer);
-  frames_.setInterval(16);
+  frames_.setInterval(16);  // 60 frames a second.
   connect(&frames_, &QTimer::timeout, this, [this] {
     const double time = time_ + speed_ * static_cast<double>(sinceFrame_.restart()) / 1000;
     time < target_ ? show(time) : finish();

@@ -1,8 +1,5 @@
 #include "ui/learn/quiz_activity.h"
 
-#include <QComboBox>
-#include <QPushButton>
-
 #include "engine/plan/explain.h"
 #include "ui/scenes/alignment_scene.h"
 #include "ui/scenes/draw.h"
@@ -10,20 +7,13 @@
 namespace matlens::learn {
 
 QuizActivity::QuizActivity()
-    : random_(std::random_device()()),
-      topic_(new QComboBox),
-      choices_(2, 20, [this](int choice) { answer(choice); }) {
-  topic_->setObjectName("topic");
-  topic_->setAccessibleName(tr("Kind of exercise"));
+    : random_(std::random_device()()), choices_(2, 20, [this](int choice) { answer(choice); }) {
   topic_->addItems(
       {tr("All kinds in turn"), tr("Matrices"), tr("Vectors"), tr("Broadcasting"), tr("Heads")});
-  auto* animate = new QPushButton(tr("Animate this one"));
-  animate->setObjectName("animateExercise");
   addControl(topic_);
-  addControl(animate);
+  addControl(makeButton("animateExercise", tr("Animate this one"),
+                        [this] { emit animationRequested(exercise_.text); }));
   connect(topic_, &QComboBox::currentIndexChanged, this, &QuizActivity::next);
-  connect(animate, &QPushButton::clicked, this,
-          [this] { emit animationRequested(exercise_.text); });
   next();
 }
 
@@ -110,11 +100,8 @@ void QuizActivity::paint(QPainter& painter, const QRectF& bounds) {
     return choices_.paint(painter, area.adjusted(area.width() * 0.15, 0, -area.width() * 0.15, 0));
   choices_.paint(painter, area.adjusted(0, 0, -area.width() * 0.4, 0));
   AlignmentScene axes(exercise_.snapshot);
-  FittedScene([&](double) {
-    Picture picture;
-    picture.stack(&axes, {}, 300);
-    return picture;
-  }).paint(painter, area.adjusted(area.width() * 0.63, 0, 0, 0));
+  FittedScene fitted([&](double) { return pictureOf(&axes, 300); });
+  fitted.paint(painter, area.adjusted(area.width() * 0.63, 0, 0, 0));
 }
 
 QString QuizActivity::description() const { return question() + " " + choices_.description(); }

@@ -4,8 +4,6 @@
 #include "ui/learn/card_scene.h"
 #include "ui/learn/exercise.h"
 
-class QComboBox;
-
 namespace matlens::learn {
 
 /// Predict the shape: exercises without end, each with an explained answer.
@@ -39,7 +37,7 @@ class QuizActivity : public Activity, private Scene {
   bool click(QPointF point) override { return choices_.click(point); }
 
   std::mt19937 random_;
-  QComboBox* topic_;
+  QComboBox* topic_ = makeComboBox("topic", tr("Kind of exercise"));
   Exercise exercise_;
   CardScene choices_;
   bool revealed_ = false;

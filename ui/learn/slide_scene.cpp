@@ -85,7 +85,7 @@ void FittedScene::paint(QPainter& painter, const QRectF& bounds) {
     return drawLine(painter, bounds, description(), textFont(17), theme().muted, Qt::AlignHCenter);
   const QRectF own = picture.bounds();
   const double scale =
-      std::min({bounds.width() / own.width(), bounds.height() / own.height(), 1.8});
+      std::min({bounds.width() / own.width(), bounds.height() / own.height(), largestScale});
   transform_ = QTransform::fromTranslate(bounds.center().x(), bounds.center().y())
                    .scale(scale, scale)
                    .translate(-own.center().x(), -own.center().y());

@@ -41,6 +41,8 @@ class SlideScene : public Scene {
 /// A picture of any size, scaled to fit.
 class FittedScene : public Scene {
  public:
+  static constexpr double largestScale = 1.8;  ///< Small type then is as large as a slide's title.
+
   /// `picture` is given a width. While it has no parts, `instead` is shown.
   FittedScene(std::function<Picture(double)> picture, std::function<QString()> instead = {})
       : picture_(std::move(picture)), instead_(std::move(instead)) {}

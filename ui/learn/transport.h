@@ -1,10 +1,8 @@
 #pragma once
 
-#include <QCoreApplication>
-#include <QWidget>
+#include <QSlider>
 
-class QSlider;
-class QToolButton;
+#include "ui/widgets/widgets.h"
 
 namespace matlens::learn {
 
@@ -12,7 +10,7 @@ class Playback;
 
 /// Play and pause, the slider that scrubs, the speed, and the choice of reduced motion.
 class Transport : public QWidget {
-  Q_DECLARE_TR_FUNCTIONS(Transport)
+  Q_OBJECT
 
  public:
   explicit Transport(Playback& playback);
@@ -21,8 +19,9 @@ class Transport : public QWidget {
   void follow();
 
   Playback& playback_;
-  QToolButton* play_;
-  QSlider* position_;
+  QToolButton* play_ = makeToolButton("play", {}, tr("Play or pause (Space)"));
+  QSlider* position_ =
+      named("position", new QSlider(Qt::Horizontal), tr("Position in the animation"));
 };
 
 }  // namespace matlens::learn

@@ -1,20 +1,11 @@
 #include "ui/models/models_view.h"
 
-#include <QComboBox>
 #include <QDir>
 #include <QFileDialog>
 #include <QHeaderView>
-#include <QPushButton>
-#include <QSpinBox>
 #include <QStyledItemDelegate>
-#include <QTableWidget>
 
 #include "engine/io/read_file.h"
-#include "ui/base/strings.h"
-#include "ui/document/document.h"
-#include "ui/widgets/banner.h"
-#include "ui/widgets/choice_bar.h"
-#include "ui/widgets/widgets.h"
 
 namespace matlens {
 namespace {
@@ -33,8 +24,7 @@ class ShareDelegate : public QStyledItemDelegate {
 };
 
 QSpinBox* makeCounter(const QString& objectName, Index lowest, Index highest, Index value) {
-  auto* counter = new QSpinBox;
-  counter->setObjectName(objectName);
+  auto* counter = named(objectName, new QSpinBox);
   counter->setRange(static_cast<int>(lowest), static_cast<int>(highest));
   counter->setValue(static_cast<int>(value));
   counter->setMinimumWidth(70);
@@ -54,47 +44,22 @@ bool isModelConfig(const QString& path) {
 
 ModelsView::ModelsView(Document& document)
     : TabView(document),
-      models_(new QComboBox),
-      types_(new QComboBox),
       batch_(makeCounter("modelBatch", 1, maxModelBatch, Workload().batch)),
       sequence_(makeCounter("modelSequence", 1, maxModelSequence, Workload().sequence)),
-      layer_(makeCounter("modelLayer", 0, 0, 0)),
-      phases_(new ChoiceBar("phase", tr("Phase"), {tr("Prefill"), tr("Decode")})),
-      error_(new Banner("modelError")),
-      totals_(makeLabel({}, "heading")),
-      summary_(makeLabel({}, "caption")),
-      notes_(makeLabel({}, "caption")),
-      table_(new QTableWidget(0, ModelTable::ColumnCount)) {
-  totals_->setObjectName("modelTotals");
-  summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+      layer_(makeCounter("modelLayer", 0, 0, 0)) {
   notes_->setWordWrap(true);
-  auto* open = new QPushButton(tr("Open as the problem"));
-  open->setObjectName("openProduct");
-  open->setProperty("role", "primary");
   makeTable();
-
-  auto* heading = makeLayout<QHBoxLayout>(nullptr, {}, 14);
-  heading->addWidget(totals_);
-  heading->addWidget(summary_, 1);
-  auto* footer = makeLayout<QHBoxLayout>(nullptr, {}, 14);
-  footer->addWidget(notes_, 1);
-  footer->addWidget(open);
-  auto* layout = makeLayout<QVBoxLayout>(this, {20, 8, 16, 10}, 10);
-  layout->addLayout(makeControls());
-  layout->addWidget(error_);
-  layout->addLayout(heading);
-  layout->addWidget(table_, 1);
-  layout->addLayout(footer);
-
-  connect(open, &QPushButton::clicked, this, &ModelsView::openRow);
+  QPushButton* open =
+      makeButton("openProduct", tr("Open as the problem"), [this] { openRow(); }, "primary");
+  QLayout* heading = makeRow(nullptr, {}, 14, {totals_, {summary_, 1}});
+  QLayout* footer = makeRow(nullptr, {}, 14, {{notes_, 1}, open});
+  makeColumn(this, {20, 8, 16, 10}, 10, {makeControls(), error_, heading, {table_, 1}, footer});
   load(models_->itemText(0));
 }
 
 QLayout* ModelsView::makeControls() {
-  models_->setObjectName("modelName");
   models_->setMinimumWidth(170);
   for (const std::string_view name : presetNames()) models_->addItem(qt(name), qt(name));
-  types_->setObjectName("modelType");
   for (const DType type : realTypes) types_->addItem(qt(traits(type).name), static_cast<int>(type));
   auto* browse = new QPushButton(tr("Open config.json…"));
   layer_->setToolTip(tr("Whose weights a product opens with, if they lie beside the config"));
@@ -125,19 +90,9 @@ QLayout* ModelsView::makeControls() {
 }
 
 void ModelsView::makeTable() {
-  table_->setObjectName("modelProducts");
-  table_->setAccessibleName(tr("The model's products. Enter opens one."));
+  styleAsList(*named("modelProducts", table_, tr("The model's products. Enter opens one.")), 27);
   table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
-  table_->setSelectionBehavior(QAbstractItemView::SelectRows);
-  table_->setSelectionMode(QAbstractItemView::SingleSelection);
-  table_->setTabKeyNavigation(false);
-  table_->setShowGrid(false);
-  table_->setWordWrap(false);
-  table_->verticalHeader()->hide();
-  table_->verticalHeader()->setDefaultSectionSize(27);
-  table_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
   table_->horizontalHeader()->setStretchLastSection(true);
-  table_->horizontalHeader()->setHighlightSections(false);
   table_->setItemDelegateForColumn(ModelTable::Share, new ShareDelegate(table_));
   const ModelTable::Row headings = ModelTable::headings();
   for (int column = 0; column < ModelTable::ColumnCount; ++column) {
@@ -216,8 +171,7 @@ void ModelsView::rebuild() {
   summary_->setText(qt(describeModel(model_)));
   QStringList notes{weights_.empty() ? tr("Products open with generated values.")
                                      : tr("Products open with the model's own weights.")};
-  for (const std::string& note : modelNotes(model_, workload)) notes.append(qt(note));
-  notes_->setText(notes.join(' '));
+  notes_->setText((notes << qt(modelNotes(model_, workload))).join(' '));
   scene_ = std::make_unique<ModelScene>(
       QString("%1, %2").arg(qt(model_.name), qt(phaseNames[static_cast<size_t>(table.phase)])),
       table);
@@ -227,13 +181,6 @@ void ModelsView::openRow() {
   if (!table_->isEnabled() || table_->currentRow() < 0) return;
   const ModelProduct& product = shownTable().products[table_->currentRow()];
   document().edit(product.text, tr("Open %1").arg(qt(product.name)));
-  emit opened();
-}
-
-Picture ModelsView::picture(double width) {
-  Picture picture;
-  picture.stack(scene_.get(), {}, width);
-  return picture;
 }
 
 }  // namespace matlens

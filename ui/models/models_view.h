@@ -1,18 +1,15 @@
 #pragma once
 
+#include <QSpinBox>
+#include <QTableWidget>
+
 #include "engine/models/model_products.h"
 #include "ui/scenes/model_scene.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/choice_bar.h"
 #include "ui/widgets/tab_view.h"
 
-class QComboBox;
-class QLabel;
-class QSpinBox;
-class QTableWidget;
-
 namespace matlens {
-
-class Banner;
-class ChoiceBar;
 
 /// The matrix products of a real model. Each row opens as the problem.
 class ModelsView : public TabView {
@@ -21,16 +18,12 @@ class ModelsView : public TabView {
  public:
   explicit ModelsView(Document& document);
 
-  Picture picture(double width) override;
+  Picture picture(double width) override { return pictureOf(scene_.get(), width); }
   std::string csv() const override { return toCsv(tables_); }
   /// Takes a config.json, or the folder that holds one.
   bool takeFile(const QString& path) override;
   /// Its topics are `prefill`, `decode`, a preset's name, and the path of a config.json.
   bool demonstrate(const QString& topic) override;
-
- signals:
-  /// A row has become the document's problem.
-  void opened();
 
  private:
   QLayout* makeControls();
@@ -47,12 +40,15 @@ class ModelsView : public TabView {
   std::vector<ModelTable> tables_;
   std::unique_ptr<ModelScene> scene_;
 
-  QComboBox *models_, *types_;
+  QComboBox* models_ = named("modelName", new QComboBox);
+  QComboBox* types_ = named("modelType", new QComboBox);
   QSpinBox *batch_, *sequence_, *layer_;
-  ChoiceBar* phases_;
-  Banner* error_;
-  QLabel *totals_, *summary_, *notes_;
-  QTableWidget* table_;
+  ChoiceBar* phases_ = new ChoiceBar("phase", tr("Phase"), {tr("Prefill"), tr("Decode")});
+  Banner* error_ = new Banner("modelError");
+  QLabel* totals_ = named("modelTotals", makeLabel({}, "heading"));
+  QLabel* summary_ = shrinkable(makeLabel({}, "caption"));
+  QLabel* notes_ = makeLabel({}, "caption");
+  QTableWidget* table_ = new QTableWidget(0, ModelTable::ColumnCount);
 };
 
 }  // namespace matlens

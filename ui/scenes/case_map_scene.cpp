@@ -1,6 +1,7 @@
 #include "ui/scenes/case_map_scene.h"
 
 #include "ui/scenes/draw.h"
+#include "ui/scenes/grid.h"
 
 namespace matlens {
 namespace {
@@ -136,14 +137,14 @@ bool CaseMapScene::press(int key) {
       if (outcomes_[index].failed()) return select(index);
     }
   }
-  const int across = key == Qt::Key_Right ? 1 : key == Qt::Key_Left ? -1 : 0;
-  const int down = key == Qt::Key_Down ? 1 : key == Qt::Key_Up ? -1 : 0;
-  if (across == 0 && down == 0) return false;
+  const QPoint move = arrowStep(key);
+  if (move.isNull()) return false;
   if (!selection_) return select(0);
   const auto row = std::ranges::find(rows_, cases_[*selection_].kind, &Row::kind);
   const Index position = std::ranges::find(row->cases, *selection_) - row->cases.begin();
-  const Row& next = rows_[std::clamp<Index>(row - rows_.begin() + down, 0, std::ssize(rows_) - 1)];
-  select(next.cases[std::clamp<Index>(position + across, 0, std::ssize(next.cases) - 1)]);
+  const Row& next =
+      rows_[std::clamp<Index>(row - rows_.begin() + move.y(), 0, std::ssize(rows_) - 1)];
+  select(next.cases[std::clamp<Index>(position + move.x(), 0, std::ssize(next.cases) - 1)]);
   return true;
 }
 

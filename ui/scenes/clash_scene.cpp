@@ -10,7 +10,7 @@ namespace matlens {
 namespace {
 
 /// One tensor as a block: its last two axes are the edges, and the others its batch.
-struct Block {
+struct TensorBlock {
   QString title;
   std::vector<AxisCell> axes;
 
@@ -19,9 +19,9 @@ struct Block {
   std::span<const AxisCell> batch() const { return std::span(axes).first(axes.size() - 2); }
 };
 
-Block blockOf(const QString& title, const Inference& inference,
-              std::optional<AxisCell> AlignedAxis::* member) {
-  Block block{title, {}};
+TensorBlock blockOf(const QString& title, const Inference& inference,
+                    std::optional<AxisCell> AlignedAxis::* member) {
+  TensorBlock block{title, {}};
   for (const AlignedAxis& axis : inference.axes) {
     const auto& cell = axis.*member;
     if (cell && !(cell->added && axis.role == AxisRole::Batch)) block.axes.push_back(*cell);
@@ -38,13 +38,13 @@ QString sizeText(const AxisCell& axis) {
   return qt(axis.name.empty() ? formatCount(axis.symbol) : labelledSize(axis.symbol, axis.name));
 }
 
-Slot slotOf(const Block& block) {
+Slot slotOf(const TensorBlock& block) {
   return {{drawnLength(block.columns().size), drawnLength(block.rows().size)},
           110,
           {textWidth(fontOf(block.rows()), sizeText(block.rows())) + 12, 32, 6, 46}};
 }
 
-void drawBlock(QPainter& painter, const Block& block, const QRectF& box, double width) {
+void drawBlock(QPainter& painter, const TensorBlock& block, const QRectF& box, double width) {
   const Theme& t = theme();
   drawTitle(painter, {box.left(), box.top() - 30, width, 20}, block.title, {});
   const bool batchClashes = std::ranges::any_of(block.batch(), &AxisCell::clashes);
@@ -68,7 +68,7 @@ void drawBlock(QPainter& painter, const Block& block, const QRectF& box, double 
     if (line.width() > 12) drawLine(painter, line, text, fontOf(style), colourOf(style));
     line.setLeft(line.left() + textWidth(fontOf(style), text) + 7);
   };
-  if (!block.batch().empty()) append(Scene::tr("batch"), {});
+  if (!block.batch().empty()) append(tr("batch"), {});
   for (const AxisCell& axis : block.batch()) append(sizeText(axis), axis);
 }
 
@@ -76,8 +76,8 @@ void drawBlock(QPainter& painter, const Block& block, const QRectF& box, double 
 
 void ClashScene::paint(QPainter& painter, const QRectF& bounds) {
   const auto& [problem, inference, fixes] = *snapshot_;
-  std::vector<Block> blocks{blockOf("A" + qt(opMark(problem.a)), inference, &AlignedAxis::a),
-                            blockOf("B" + qt(opMark(problem.b)), inference, &AlignedAxis::b)};
+  std::vector<TensorBlock> blocks{blockOf("A" + qt(opMark(problem.a)), inference, &AlignedAxis::a),
+                                  blockOf("B" + qt(opMark(problem.b)), inference, &AlignedAxis::b)};
   // If the product itself is fine, the clash is between Out and C.
   if (inference.plan.error().field == "addend") {
     blocks = {blockOf("A·B", inference, &AlignedAxis::out),

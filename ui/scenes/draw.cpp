@@ -30,7 +30,7 @@ QHash<TextKey, QStaticText>& textCache() {
 QStaticText laidOut(const QString& text, const QFont& font, double width = -1) {
   static std::once_flag cleanUp;  // Fonts must not outlive the application.
   std::call_once(cleanUp, [] { qAddPostRoutine([] { textCache().clear(); }); });
-  if (textCache().size() > 8192) textCache().clear();
+  if (textCache().size() > 8192) textCache().clear();  // Several screens full of cells.
   QStaticText& entry = textCache()[{text, font, static_cast<int>(width)}];
   if (entry.text().isEmpty()) {
     entry.setTextFormat(Qt::PlainText);
@@ -88,8 +88,7 @@ double drawWrapped(QPainter& painter, const QRectF& box, const QString& text, co
 }
 
 QRectF drawHeading(QPainter& painter, const QRectF& bounds, const QString& text) {
-  drawLine(painter, {bounds.left(), bounds.top(), bounds.width(), 20}, text,
-           textFont(14, QFont::DemiBold), theme().text);
+  drawLine(painter, topLine(bounds), text, textFont(14, QFont::DemiBold), theme().text);
   return bounds.adjusted(0, headingHeight, 0, 0);
 }
 
@@ -105,6 +104,11 @@ void drawOutline(QPainter& painter, const QRectF& box, const QPen& pen) {
   painter.drawRect(box);
 }
 
+void drawRule(QPainter& painter, QPointF from, QPointF to, const QPen& pen) {
+  painter.setPen(pen);
+  painter.drawLine(from, to);
+}
+
 void drawTitle(QPainter& painter, const QRectF& box, const QString& title, const QString& detail) {
   const QFont bold = textFont(13, QFont::DemiBold);
   drawLine(painter, box, title, bold, theme().text);
@@ -112,8 +116,21 @@ void drawTitle(QPainter& painter, const QRectF& box, const QString& title, const
   if (rest.width() > 20) drawLine(painter, rest, detail, textFont(12), theme().muted);
 }
 
+double largestFinite(std::span<const Value> values) {
+  double largest = 0;
+  for (const Value value : values) {
+    if (std::isfinite(sizeOf(value))) largest = std::max(largest, sizeOf(value));
+  }
+  return largest;
+}
+
+QString headsText(Index first, Index count) {
+  return count == 1 ? tr("head %1").arg(first)
+                    : tr("heads %1–%2").arg(first).arg(first + count - 1);
+}
+
 CellWriter::CellWriter(QSizeF cell, std::span<const Value> values, const QString& suffix) {
-  constexpr int smallest = 9;
+  constexpr int smallest = 9;  // Pixels of type that can still be read.
   const int largest = std::min(14, static_cast<int>(cell.height() * 0.62 + 1.5));
   if (largest < smallest || cell.width() < 11) return;
   for (const int digits : {3, 2}) {

@@ -26,9 +26,19 @@ QRectF drawHeading(QPainter& painter, const QRectF& bounds, const QString& text)
 void drawRounded(QPainter& painter, const QRectF& box, const QColor& fill,
                  const QPen& outline = Qt::NoPen);
 void drawOutline(QPainter& painter, const QRectF& box, const QPen& pen);
+void drawRule(QPainter& painter, QPointF from, QPointF to, const QPen& pen);
 
 /// Bold text and then muted text, on one line.
 void drawTitle(QPainter& painter, const QRectF& box, const QString& title, const QString& detail);
+/// The first line of `bounds`, which a title takes.
+inline QRectF topLine(const QRectF& bounds) {
+  return {bounds.left(), bounds.top(), bounds.width(), 20};
+}
+
+/// The size of the largest finite value, or 0.
+double largestFinite(std::span<const Value> values);
+/// "head 2" or "heads 4–7"
+QString headsText(Index first, Index count);
 
 /// Writes numbers into equal cells, in the largest font and with the most digits that all fit.
 class CellWriter {

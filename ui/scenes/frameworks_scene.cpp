@@ -12,7 +12,7 @@ constexpr double nameWidth = 196;
 constexpr double tagWidth = 64;
 
 QString outcomeOf(const DialectAnswer& answer) {
-  return answer.shape ? qt(formatSizes(*answer.shape)) : Scene::tr("refused");
+  return answer.shape ? qt(formatSizes(*answer.shape)) : tr("refused");
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ constexpr double labelHeight = 20;
 constexpr double longestSide = 104;
 constexpr double gap = 30;
 constexpr double leastSlot = 96;  ///< Room for a block's labels, however narrow it is.
-constexpr Index mostBands = 6;
+constexpr Index mostBands = 6;    // Narrower ones have no room for their numbers.
 constexpr double rowHeight = 21;
 
 double lengthOf(const SymbolicSize& size) {
@@ -43,7 +43,7 @@ void paintBands(QPainter& painter, const QRectF& box, Bands bands, const Symboli
     const bool isRest = elided && part == count - 2;
     painter.fillRect(band.adjusted(0, 0, across ? -1 : 0, across ? 0 : -1),
                      isRest ? t.chip : t.head(part, 0.35));
-    const QString last = parts.isKnown() ? QString::number(parts.value - 1) : Scene::tr("last");
+    const QString last = parts.isKnown() ? QString::number(parts.value - 1) : tr("last");
     drawLine(painter, band,
              isRest                        ? "…"
              : elided && part == count - 1 ? last

@@ -1,14 +1,15 @@
 #include "ui/scenes/grid.h"
 
-#include <QCoreApplication>
 #include <algorithm>
 #include <cmath>
+
+#include "ui/base/strings.h"
 
 namespace matlens {
 namespace {
 
 constexpr double largestCell = 72;
-constexpr double readableCell = 30;
+constexpr double readableCell = 30;  // High enough for a number of three digits to be drawn.
 
 double real(Index index) { return static_cast<double>(index); }
 
@@ -56,7 +57,7 @@ Region Grid::visible() const {
 
 QString Grid::visibleText() const {
   const Region view = visible();
-  return QCoreApplication::translate("Grid", "rows %1–%2, columns %3–%4")
+  return tr("rows %1–%2, columns %3–%4")
       .arg(view.row)
       .arg(view.row + view.rows - 1)
       .arg(view.column)
@@ -134,31 +135,24 @@ void Grid::clampPosition() {
 }
 
 std::optional<Cell> Grid::step(Cell cell, int key) const {
-  switch (key) {
-    case Qt::Key_Left:
-      --cell.column;
-      break;
-    case Qt::Key_Right:
-      ++cell.column;
-      break;
-    case Qt::Key_Up:
-      --cell.row;
-      break;
-    case Qt::Key_Down:
-      ++cell.row;
-      break;
-    case Qt::Key_Home:
-      cell.row = cell.column = 0;
-      break;
-    case Qt::Key_End:
-      cell = {cell.matrix, rows_, columns_};
-      break;
-    default:
-      return std::nullopt;
-  }
+  const QPoint move = arrowStep(key);
   if (isEmpty()) return std::nullopt;
-  return Cell{cell.matrix, std::clamp<Index>(cell.row, 0, rows_ - 1),
-              std::clamp<Index>(cell.column, 0, columns_ - 1)};
+  if (key == Qt::Key_Home) return Cell{cell.matrix, 0, 0};
+  if (key == Qt::Key_End) return Cell{cell.matrix, rows_ - 1, columns_ - 1};
+  if (move.isNull()) return std::nullopt;
+  return Cell{cell.matrix, std::clamp<Index>(cell.row + move.y(), 0, rows_ - 1),
+              std::clamp<Index>(cell.column + move.x(), 0, columns_ - 1)};
+}
+
+QPoint arrowStep(int key) {
+  const auto along = [&](int back, int onward) { return key == onward ? 1 : key == back ? -1 : 0; };
+  return {along(Qt::Key_Left, Qt::Key_Right), along(Qt::Key_Up, Qt::Key_Down)};
+}
+
+std::optional<Matrix> matrixOfKey(int key) {
+  if (key == Qt::Key_A) return Matrix::A;
+  if (key == Qt::Key_B) return Matrix::B;
+  return key == Qt::Key_O ? std::optional(Matrix::Out) : std::nullopt;
 }
 
 }  // namespace matlens

@@ -58,4 +58,9 @@ class Grid {
 /// A length for drawing an axis, in cells: true up to 24, then growing ever more slowly.
 double drawnLength(Index size);
 
+/// The cells that an arrow key moves by. Null for other keys.
+QPoint arrowStep(int key);
+/// A, B and O choose a matrix.
+std::optional<Matrix> matrixOfKey(int key);
+
 }  // namespace matlens

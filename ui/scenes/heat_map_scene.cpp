@@ -13,18 +13,10 @@ constexpr double titleHeight = 22;
 constexpr double legendHeight = 30;
 constexpr double readoutHeight = 26;
 constexpr double gap = 20;
-constexpr Index mostRings = 120;
+constexpr Index mostRings = 120;  // More would cover the map that they point into.
 
 /// Complex values are coloured by their size.
 double shade(Value value, bool complex) { return complex ? sizeOf(value) : value.real(); }
-
-double largestFinite(const std::vector<Value>& values) {
-  double largest = 0;
-  for (const Value value : values) {
-    if (std::isfinite(sizeOf(value))) largest = std::max(largest, sizeOf(value));
-  }
-  return largest;
-}
 
 }  // namespace
 

@@ -10,19 +10,18 @@ namespace {
 constexpr double titleHeight = 20;
 constexpr double stackOffset = 4;
 constexpr double bandLabelHeight = 17;
+// In pixels. Thinner bands and smaller cells blur into their neighbours.
 constexpr double smallestBand = 3;
 constexpr double smallestCell = 5;
-constexpr double resting = 0.22;
-constexpr double highlighted = 0.62;
+// Strengths of a head's colour, on both of which its numbers can be read.
+constexpr double resting = 0.22, highlighted = 0.62;
 
 /// "head 2" or "heads 4–7" in full, and "2" or "4–7" otherwise.
 QString bandLabel(const HeadBands& bands, Index band, bool inFull) {
   const Index first = band * bands.headsEach;
-  if (bands.headsEach == 1)
-    return (inFull ? MatrixPainter::tr("head %1") : QString("%1")).arg(first);
-  return (inFull ? MatrixPainter::tr("heads %1–%2") : QString("%1–%2"))
-      .arg(first)
-      .arg(first + bands.headsEach - 1);
+  if (inFull) return headsText(first, bands.headsEach);
+  return QString::number(first) +
+         (bands.headsEach > 1 ? QString("–%1").arg(first + bands.headsEach - 1) : "");
 }
 
 bool hasHeads(const HeadBands& bands) { return bands.count * bands.headsEach > 1; }
@@ -147,10 +146,7 @@ void MatrixPainter::paintBandLabels() const {
 }
 
 void MatrixPainter::paintHeat(std::span<const Value> values) const {
-  double largest = 0;
-  for (const Value value : values) {
-    if (std::isfinite(sizeOf(value))) largest = std::max(largest, sizeOf(value));
-  }
+  const double largest = largestFinite(values);
   const Region view = grid_.visible();
   for (Index i = 0; i < std::ssize(values); ++i) {
     const Region cell{view.row + i / view.columns, view.column + i % view.columns, 1, 1};

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <QCoreApplication>
-
 #include "ui/scenes/arrangement.h"
 #include "ui/scenes/draw.h"
 #include "ui/scenes/grid.h"
@@ -11,8 +9,6 @@ namespace matlens {
 /// Draws one matrix of the Shapes view: numbers where they fit, a heat map where they do not, and
 /// labelled blocks where cells are too small to see. The cost follows the pixels, not the matrix.
 class MatrixPainter {
-  Q_DECLARE_TR_FUNCTIONS(MatrixPainter)
-
  public:
   struct Labels {
     QString title;

@@ -1,27 +1,26 @@
 #include "ui/scenes/memory_scene.h"
 
-#include <algorithm>
-
 #include "engine/core/text.h"
 #include "engine/plan/explain.h"
 #include "ui/scenes/draw.h"
+#include "ui/scenes/grid.h"
 
 namespace matlens {
 namespace {
 
 constexpr double matrixWidth = 170;
-constexpr double leastMark = 2;
+constexpr double leastMark = 2;  // Pixels, so that one element in a million can be seen.
 
 /// One element of the close-up, or a stretch that it leaves out.
-struct Slot {
+struct StripCell {
   Index offset = 0;
   Index count = 1;
   bool selected = false;
 };
 
 /// The start of the footprint, element by element, with long stretches cut short.
-std::vector<Slot> closeUp(const Footprint& footprint, Index tensorSize, Index room) {
-  std::vector<Slot> row;
+std::vector<StripCell> closeUp(const Footprint& footprint, Index tensorSize, Index room) {
+  std::vector<StripCell> row;
   const auto add = [&](Index first, Index count, bool selected, Index longest) {
     const Index kept = count <= longest ? count : selected ? longest - 3 : 0;
     for (Index i = 0; i < kept; ++i) row.push_back({first + i, 1, selected});
@@ -45,11 +44,6 @@ std::vector<Slot> closeUp(const Footprint& footprint, Index tensorSize, Index ro
 
 double share(Index part, Index whole) {
   return static_cast<double>(part) / static_cast<double>(whole);
-}
-
-void drawRule(QPainter& painter, QPointF from, QPointF to, const QColor& colour, double width = 1) {
-  painter.setPen(QPen(colour, width));
-  painter.drawLine(from, to);
 }
 
 }  // namespace
@@ -103,36 +97,13 @@ bool MemoryScene::drag(QPointF origin, QPointF step) {
 }
 
 bool MemoryScene::press(int key) {
-  Cell next = cell_;
+  const QPoint move = arrowStep(key);
+  if (move.isNull() && !matrixOfKey(key)) return false;
   const HeadBands bands = headBands(plan_, cell_.matrix);
   const Index down = part_ == Part::Head && bands.byRows ? bands.size : 1;
   const Index across = part_ == Part::Head && !bands.byRows ? bands.size : 1;
-  switch (key) {
-    case Qt::Key_Up:
-      next.row -= down;
-      break;
-    case Qt::Key_Down:
-      next.row += down;
-      break;
-    case Qt::Key_Left:
-      next.column -= across;
-      break;
-    case Qt::Key_Right:
-      next.column += across;
-      break;
-    case Qt::Key_A:
-      next.matrix = Matrix::A;
-      break;
-    case Qt::Key_B:
-      next.matrix = Matrix::B;
-      break;
-    case Qt::Key_O:
-      next.matrix = Matrix::Out;
-      break;
-    default:
-      return false;
-  }
-  select(next);
+  select({matrixOfKey(key).value_or(cell_.matrix), cell_.row + move.y() * down,
+          cell_.column + move.x() * across});
   return true;
 }
 
@@ -169,8 +140,8 @@ void MemoryScene::paintTensor(QPainter& painter, const QRectF& bounds, const Ten
 
   const QRectF right = bounds.adjusted(matrixWidth + 24, 0, 0, 0);
   const double spare = std::max(right.height() - 128, 0.0);
-  drawTitle(painter, {right.left(), right.top(), right.width(), 20},
-            tr("Strides %1").arg(qt(formatShape(tensor.strides))), qt(tensor.stridesText));
+  drawTitle(painter, topLine(right), tr("Strides %1").arg(qt(formatShape(tensor.strides))),
+            qt(tensor.stridesText));
   const QRectF whole(right.left(), right.top() + 26, right.width() - 70, 14 + spare * 0.2);
   paintWhole(painter, whole, tensor);
   drawLine(painter, {whole.right(), whole.top(), 70, whole.height()},
@@ -273,30 +244,30 @@ MemoryScene::Shown MemoryScene::paintCloseUp(QPainter& painter, const QRectF& st
   constexpr double moreWidth = 16;
   QRectF box(strip.topLeft(), QSizeF(0, strip.height()));
   Index end = 0;
-  const std::vector<Slot> shown =
+  const std::vector<StripCell> shown =
       closeUp(tensor.footprint, size,
               std::max<Index>(static_cast<Index>((strip.width() - moreWidth) / width) - 2, 6));
-  for (const Slot& slot : shown) {
-    const QString label = slot.count == 1 ? QString::number(slot.offset)
-                          : slot.selected ? tr("%1 more").arg(qt(formatCount(slot.count)))
-                                          : tr("skip %1").arg(qt(formatCount(slot.count)));
-    const double needed = slot.count == 1 ? width : textWidth(font, label) + 12;
+  for (const StripCell& piece : shown) {
+    const QString label = piece.count == 1 ? QString::number(piece.offset)
+                          : piece.selected ? tr("%1 more").arg(qt(formatCount(piece.count)))
+                                           : tr("skip %1").arg(qt(formatCount(piece.count)));
+    const double needed = piece.count == 1 ? width : textWidth(font, label) + 12;
     if (box.right() + needed > strip.right() - moreWidth) {
       drawLine(painter, {box.right() + 2, box.top(), moreWidth, box.height()}, "…", font,
                theme().muted);
       break;
     }
     box = QRectF(box.right(), box.top(), needed, box.height());
-    end = slot.offset + slot.count;
+    end = piece.offset + piece.count;
     painter.fillRect(box.adjusted(0.5, 0, -0.5, 0),
-                     slot.selected ? colourOf(tensor, 0.42) : theme().chip);
-    drawLine(painter, box, label, font, slot.selected ? theme().text : theme().muted,
+                     piece.selected ? colourOf(tensor, 0.42) : theme().chip);
+    drawLine(painter, box, label, font, piece.selected ? theme().text : theme().muted,
              Qt::AlignHCenter);
-    if (slot.count > 1) continue;
-    if (slot.offset % perLine == 0)
-      drawRule(painter, box.topLeft(), box.bottomLeft() + QPointF(0, 3), theme().text, 1.5);
-    if (slot.selected) {
-      const Cell cell = cellAt(plan_, tensor.matrix, slot.offset);
+    if (piece.count > 1) continue;
+    if (piece.offset % perLine == 0)
+      drawRule(painter, box.topLeft(), box.bottomLeft() + QPointF(0, 3), QPen(theme().text, 1.5));
+    if (piece.selected) {
+      const Cell cell = cellAt(plan_, tensor.matrix, piece.offset);
       drawLine(painter, {box.left(), box.bottom() + 2, box.width(), 14},
                QString("%1,%2").arg(cell.row).arg(cell.column), small, theme().muted,
                Qt::AlignHCenter);

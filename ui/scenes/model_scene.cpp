@@ -24,7 +24,7 @@ double ModelScene::heightFor(double /*width*/) const {
 QString ModelScene::description() const { return title_ + ". " + qt(table_.totals()); }
 
 void ModelScene::paint(QPainter& painter, const QRectF& bounds) {
-  drawTitle(painter, {bounds.topLeft(), QSizeF(bounds.width(), 20)}, title_, qt(table_.totals()));
+  drawTitle(painter, topLine(bounds), title_, qt(table_.totals()));
   double y = bounds.top() + headingHeight;
   const auto drawRow = [&](const ModelTable::Row& row, const QColor& colour, double share) {
     QRectF cell(bounds.left(), y, 0, rowHeight);

@@ -28,4 +28,16 @@ QString Picture::description() const {
   return texts.join(' ');
 }
 
+Picture pictureOf(Scene* scene, double width) {
+  Picture picture;
+  picture.stack(scene, {}, width);
+  return picture;
+}
+
+Picture besideNotes(Scene* chart, Scene* notes, double notesWidth, QSizeF size) {
+  const double left = size.width() - notesWidth;
+  return {
+      {{chart, {0, 0, left - 20, size.height()}}, {notes, {left, 0, notesWidth, size.height()}}}};
+}
+
 }  // namespace matlens

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <vector>
-
-#include "engine/core/error.h"
 #include "ui/scenes/scene.h"
 
 namespace matlens {
@@ -22,5 +19,9 @@ struct Picture {
   /// What its scenes show, for screen readers.
   QString description() const;
 };
+
+/// One scene at the height that it asks for. Empty if there is none.
+Picture pictureOf(Scene* scene, double width);
+Picture besideNotes(Scene* chart, Scene* notes, double notesWidth, QSizeF size);
 
 }  // namespace matlens

@@ -10,7 +10,7 @@
 namespace matlens {
 namespace {
 
-constexpr int dotsPerInch = 96;
+constexpr int dotsPerInch = 96;  // A pixel of SVG and of the screen.
 
 void draw(const Page& page, QPainter& painter) {
   painter.save();

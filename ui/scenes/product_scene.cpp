@@ -65,7 +65,7 @@ MatrixPainter::Labels ProductScene::labels(Matrix matrix) const {
 std::vector<Region> ProductScene::litRegions(Matrix matrix) const {
   const auto cell = current();
   if (!cell) return {};
-  constexpr Index mostHeads = 256;
+  constexpr Index mostHeads = 256;  // More cannot be told apart on any screen.
   const Trace traced = trace(plan_, *cell);
   std::vector<Region> regions{traced.in(matrix)};
   while (matrix != Matrix::B && std::ssize(regions) < std::min(traced.heads, mostHeads)) {
@@ -214,10 +214,9 @@ bool ProductScene::press(int key) {
   const auto from = current();
   if (!from) return false;
   std::optional<Cell> to = grid(from->matrix).step(*from, key);
-  if (key == Qt::Key_A || key == Qt::Key_B || key == Qt::Key_O) {
-    const Matrix matrix = key == Qt::Key_A ? Matrix::A : key == Qt::Key_B ? Matrix::B : Matrix::Out;
-    const Region region = trace(plan_, *from).in(matrix);
-    if (!region.isEmpty()) to = {matrix, region.row, region.column};
+  if (const std::optional<Matrix> matrix = matrixOfKey(key)) {
+    const Region region = trace(plan_, *from).in(*matrix);
+    if (!region.isEmpty()) to = {*matrix, region.row, region.column};
   }
   if (!to) return false;
   selected_ = to;

@@ -1,16 +1,15 @@
 #pragma once
 
-#include <QCoreApplication>
 #include <QPainter>
 #include <optional>
+
+#include "ui/base/strings.h"
 
 namespace matlens {
 
 /// A drawing that is the same on the screen, in PNG and in SVG. It does not clip, because Qt's SVG
 /// writer cannot. Input arrives in the coordinates of the last paint.
 class Scene {
-  Q_DECLARE_TR_FUNCTIONS(Scene)
-
  public:
   virtual ~Scene() = default;
 

@@ -13,7 +13,7 @@ constexpr double gap = 9;
 std::vector<Step> stepsOf(const Inference& inference) {
   std::vector<Step> steps = inference.steps;
   if (!inference.plan)
-    steps.push_back({Scene::tr("No product").toStdString(), inference.plan.error().message});
+    steps.push_back({tr("No product").toStdString(), inference.plan.error().message});
   return steps;
 }
 

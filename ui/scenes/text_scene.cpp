@@ -1,7 +1,6 @@
 #include "ui/scenes/text_scene.h"
 
 #include "engine/plan/explain.h"
-#include "ui/base/snapshot.h"
 #include "ui/scenes/draw.h"
 
 namespace matlens {
@@ -12,7 +11,7 @@ constexpr double lineGap = 4;
 }  // namespace
 
 HeadlineScene::HeadlineScene(const Snapshot& snapshot)
-    : headline_(qt(headline(snapshot.problem, snapshot.inference.plan))),
+    : headline_(snapshot.headline()),
       summary_(snapshot.plan() != nullptr ? qt(summary(snapshot.problem, *snapshot.plan()))
                                           : tr("These shapes do not multiply.")) {}
 

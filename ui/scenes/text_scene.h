@@ -1,16 +1,13 @@
 #pragma once
 
+#include "ui/base/snapshot.h"
 #include "ui/scenes/scene.h"
 
 namespace matlens {
 
-struct Snapshot;
-
 /// The problem's shapes in large type, and a line about it.
 class HeadlineScene : public Scene {
  public:
-  HeadlineScene(QString headline, QString summary)
-      : headline_(std::move(headline)), summary_(std::move(summary)) {}
   explicit HeadlineScene(const Snapshot& snapshot);
 
   void paint(QPainter& painter, const QRectF& bounds) override;

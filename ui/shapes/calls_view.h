@@ -1,11 +1,8 @@
 #pragma once
 
 #include "engine/backends/cublas/calls.h"
+#include "ui/shapes/code_pane.h"
 #include "ui/widgets/tab_view.h"
-
-class QComboBox;
-class QLabel;
-class QPlainTextEdit;
 
 namespace matlens {
 
@@ -18,8 +15,6 @@ class CallsView : public TabView {
  public:
   CallsView(Document& document, const RunForm& runForm);
 
-  Picture picture(double /*width*/) override { return {}; }
-
  protected:
   void rebuild() override;
 
@@ -28,9 +23,9 @@ class CallsView : public TabView {
 
   const RunForm& runForm_;
   cublas::CallPlan plan_;
-  QComboBox* strategies_;
-  QLabel* note_;
-  QPlainTextEdit* code_;
+  QComboBox* strategies_ = makeComboBox("strategies", tr("Strategy"));
+  QLabel* note_ = shrinkable(makeLabel({}, "caption"));
+  QPlainTextEdit* code_ = makeCodePane("calls", tr("cuBLAS calls"), "(//.*)");
 };
 
 }  // namespace matlens

@@ -1,14 +1,10 @@
 #pragma once
 
-#include "engine/problem/problem.h"
+#include "ui/shapes/code_pane.h"
+#include "ui/widgets/choice_bar.h"
 #include "ui/widgets/tab_view.h"
 
-class QLabel;
-class QPlainTextEdit;
-
 namespace matlens {
-
-class ChoiceBar;
 
 /// A program that computes the problem with another library.
 class CodeView : public TabView {
@@ -17,7 +13,6 @@ class CodeView : public TabView {
  public:
   explicit CodeView(Document& document);
 
-  Picture picture(double /*width*/) override { return {}; }
   /// Its topics are the names that `code --for` takes.
   bool demonstrate(const QString& topic) override;
 
@@ -25,8 +20,10 @@ class CodeView : public TabView {
   void rebuild() override;
   void save();
 
-  ChoiceBar* targets_;
-  QLabel* note_;
+  ChoiceBar* targets_ =
+      new ChoiceBar("codeFor", tr("Code for"),
+                    {"NumPy", "PyTorch", "einsum", "TensorFlow", "Paddle", "Eigen", "cuBLAS"});
+  QLabel* note_ = shrinkable(makeLabel({}, "caption"));
   QPlainTextEdit* code_;
   Dialect dialect_ = Dialect::Numpy;
 };

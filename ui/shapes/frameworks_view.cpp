@@ -1,16 +1,10 @@
 #include "ui/shapes/frameworks_view.h"
 
-#include <QPushButton>
-
 #include "engine/core/number_text.h"
 #include "engine/plan/dialect.h"
 #include "engine/report/table.h"
-#include "ui/base/strings.h"
-#include "ui/document/document.h"
 #include "ui/scenes/frameworks_scene.h"
 #include "ui/scenes/steps_scene.h"
-#include "ui/widgets/scene_view.h"
-#include "ui/widgets/widgets.h"
 
 namespace matlens {
 namespace {
@@ -24,35 +18,21 @@ const DialectAnswer& selectedIn(const SceneView& table) {
 }  // namespace
 
 FrameworksView::FrameworksView(Document& document)
-    : TabView(document),
-      table_(new SceneView("dialects", tr("The answer of each dialect. Up and Down select one."))),
-      details_(new SceneView("rules", tr("The rules of the selected dialect"))),
-      use_(new QPushButton) {
-  table_->setFocusPolicy(Qt::StrongFocus);
-  use_->setObjectName("useDialect");
+    : TabView(document), use_(makeButton("useDialect", {}, [this] { useSelected(); })) {
   auto* column = new QWidget;
-  auto* details = makeLayout<QVBoxLayout>(column, {14, 12, 18, 10}, 12);
-  details->addWidget(details_);
-  details->addWidget(use_, 0, Qt::AlignLeft);
-  details->addStretch(1);
-  QScrollArea* scroll = makeVerticalScroll(column);
-  scroll->setAccessibleName(tr("Rules"));
-  scroll->setFixedWidth(detailsWidth);
-
-  auto* table = makeLayout<QVBoxLayout>(nullptr, {20, 12, 6, 10}, 0);
-  table->addWidget(table_, 1);
-  auto* layout = makeLayout<QHBoxLayout>(this, {}, 0);
-  layout->addLayout(table, 1);
-  layout->addWidget(scroll);
-
-  connect(use_, &QPushButton::clicked, this, [this] {
-    ProblemText text = this->document().text();
-    picked_ = selectedIn(*table_).dialect;
-    text.dialect = nameOf(*picked_);
-    table_->setFocus();
-    this->document().edit(text, use_->text());
-  });
+  makeColumn(column, {14, 12, 18, 10}, 12, {details_, use_, spareRoom})
+      ->setAlignment(use_, Qt::AlignLeft);
+  QScrollArea* scroll = named({}, makeVerticalScroll(column, detailsWidth), tr("Rules"));
+  makeRow(this, {}, 0, {{makeColumn(nullptr, {20, 12, 6, 10}, 0, {{table_, 1}}), 1}, scroll});
   connect(&document, &Document::problemChanged, this, &FrameworksView::invalidate);
+}
+
+void FrameworksView::useSelected() {
+  ProblemText text = document().text();
+  picked_ = selectedIn(*table_).dialect;
+  text.dialect = nameOf(*picked_);
+  table_->setFocus();
+  document().edit(text, use_->text());
 }
 
 void FrameworksView::rebuild() {

@@ -1,11 +1,6 @@
 #pragma once
 
-#include <optional>
-
-#include "engine/problem/problem.h"
 #include "ui/widgets/tab_view.h"
-
-class QPushButton;
 
 namespace matlens {
 
@@ -24,9 +19,11 @@ class FrameworksView : public TabView {
  private:
   void rebuild() override;
   void showDetails();
+  void useSelected();
 
-  SceneView* table_;
-  SceneView* details_;
+  SceneView* table_ = new SceneView(
+      "dialects", tr("The answer of each dialect. Up and Down select one."), Qt::StrongFocus);
+  SceneView* details_ = new SceneView("rules", tr("The rules of the selected dialect"));
   QPushButton* use_;
   std::optional<Dialect> picked_;  ///< Until there is one, the most telling row is selected.
 };

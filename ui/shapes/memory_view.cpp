@@ -1,41 +1,22 @@
 #include "ui/shapes/memory_view.h"
 
 #include "engine/core/number_text.h"
-#include "ui/document/document.h"
 #include "ui/scenes/memory_scene.h"
 #include "ui/scenes/text_scene.h"
-#include "ui/widgets/choice_bar.h"
-#include "ui/widgets/item_chooser.h"
-#include "ui/widgets/scene_view.h"
-#include "ui/widgets/widgets.h"
 
 namespace matlens {
 
-MemoryView::MemoryView(Document& document)
-    : TabView(document),
-      parts_(new ChoiceBar("part", tr("Select"),
-                           {tr("One sum"), tr("Row"), tr("Column"), tr("Head"), tr("Whole item")})),
-      items_(new ItemChooser(*this)),
-      memory_(new SceneView("memoryLayout",
-                            tr("Memory layout. Arrow keys move; A, B and O change matrix."))) {
-  memory_->setFocusPolicy(Qt::StrongFocus);
+MemoryView::MemoryView(Document& document) : TabView(document) {
   memory_->setContentsMargins(10, 2, 10, 0);
-  QLabel* legend = makeLabel(tr("Click a matrix to select. The upper strip is the whole tensor, "
-                                "cut into batch items. The lower one gives "
-                                "each element's offset, above its row and column; a dark tick "
-                                "starts a 64-byte cache line."),
-                             "caption");
+  QLabel* legend =
+      makeLabel(tr("Click a matrix to select. The upper strip is the whole tensor, "
+                   "cut into batch items. The lower one gives each element's offset, above its row "
+                   "and column; a dark tick starts a 64-byte cache line."),
+                "caption");
   legend->setWordWrap(true);
   legend->setContentsMargins(10, 0, 10, 0);
-
-  auto* bar = makeLayout<QHBoxLayout>(nullptr, {10, 0, 10, 0}, 16);
-  bar->addWidget(parts_);
-  bar->addStretch(1);
-  bar->addWidget(items_);
-  auto* layout = makeLayout<QVBoxLayout>(this, {10, 8, 6, 8}, 2);
-  layout->addLayout(bar);
-  layout->addWidget(makeVerticalScroll(memory_), 1);
-  layout->addWidget(legend);
+  QLayout* bar = makeRow(nullptr, {10, 0, 10, 0}, 16, {parts_, spareRoom, items_});
+  makeColumn(this, {10, 8, 6, 8}, 2, {bar, {makeVerticalScroll(memory_), 1}, legend});
 
   connect(parts_, &ChoiceBar::chosen, this, &MemoryView::invalidate);
   connect(items_, &ItemChooser::chosen, this, &MemoryView::invalidate);
@@ -51,8 +32,7 @@ bool MemoryView::demonstrate(const QString& topic) {
 
 void MemoryView::rebuild() {
   setEnabled(!document().inputError());
-  const SharedSnapshot& snapshot = document().snapshot();
-  const Plan* plan = snapshot ? snapshot->plan() : nullptr;
+  const Plan* plan = document().plan();
   items_->setBatch(plan != nullptr ? plan->batch : Shape());
   if (plan == nullptr || !hasMemory(*plan)) {
     memory_->emplace<NotesScene>(
@@ -61,15 +41,9 @@ void MemoryView::rebuild() {
                                     : tr("A tensor is empty, so the product reads no memory.")});
     return;
   }
-  memory_->emplace<MemoryScene>(snapshot, items_->item(), cell_,
+  memory_->emplace<MemoryScene>(document().snapshot(), items_->item(), cell_,
                                 static_cast<Part>(parts_->current()),
                                 [this](Cell cell) { cell_ = cell; });
-}
-
-Picture MemoryView::picture(double width) {
-  Picture picture;
-  picture.stack(memory_->scene(), {}, width);
-  return picture;
 }
 
 }  // namespace matlens

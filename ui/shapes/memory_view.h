@@ -1,12 +1,11 @@
 #pragma once
 
 #include "engine/plan/trace.h"
+#include "ui/widgets/choice_bar.h"
+#include "ui/widgets/item_chooser.h"
 #include "ui/widgets/tab_view.h"
 
 namespace matlens {
-
-class ChoiceBar;
-class ItemChooser;
 
 /// The strides, and where the selected row, column or head lies in memory.
 class MemoryView : public TabView {
@@ -15,16 +14,19 @@ class MemoryView : public TabView {
  public:
   explicit MemoryView(Document& document);
 
-  Picture picture(double width) override;
+  Picture picture(double width) override { return pictureOf(memory_->scene(), width); }
   /// Its topics are sum, row, column, head and item.
   bool demonstrate(const QString& topic) override;
 
  private:
   void rebuild() override;
 
-  ChoiceBar* parts_;
-  ItemChooser* items_;
-  SceneView* memory_;
+  ChoiceBar* parts_ = new ChoiceBar(
+      "part", tr("Select"), {tr("One sum"), tr("Row"), tr("Column"), tr("Head"), tr("Whole item")});
+  ItemChooser* items_ = new ItemChooser(*this);
+  SceneView* memory_ =
+      new SceneView("memoryLayout", tr("Memory layout. Arrow keys move; A, B and O change matrix."),
+                    Qt::StrongFocus);
   Cell cell_;
 };
 

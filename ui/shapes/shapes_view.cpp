@@ -1,55 +1,24 @@
 #include "ui/shapes/shapes_view.h"
 
-#include "ui/document/document.h"
 #include "ui/scenes/alignment_scene.h"
 #include "ui/scenes/batch_scene.h"
 #include "ui/scenes/clash_scene.h"
 #include "ui/scenes/product_scene.h"
 #include "ui/scenes/steps_scene.h"
 #include "ui/shapes/suspects_bar.h"
-#include "ui/widgets/banner.h"
-#include "ui/widgets/item_chooser.h"
-#include "ui/widgets/scene_view.h"
-#include "ui/widgets/widgets.h"
 
 namespace matlens {
 
 ShapesView::ShapesView(Document& document)
-    : TabView(document),
-      alignment_(new SceneView("alignment", tr("How the axes line up"))),
-      batch_(new SceneView("batch", tr("Which batch items meet"))),
-      steps_(new SceneView("steps", tr("Steps"))),
-      product_(
-          new SceneView("product", tr("The matrices. Arrow keys move; A, B and O change matrix."))),
-      items_(new ItemChooser(*this)),
-      bar_(new QWidget),
-      clash_(new Banner("clash")),
-      suspects_(new SuspectsBar(document)) {
+    : TabView(document), suspects_(new SuspectsBar(document)) {
   auto* column = new QWidget;
-  auto* explanation = makeLayout<QVBoxLayout>(column, {20, 12, 14, 10}, 12);
-  for (SceneView* view : {alignment_, batch_, steps_}) explanation->addWidget(view);
-  explanation->addStretch(1);
-  QScrollArea* scroll = makeVerticalScroll(column);
-  scroll->setObjectName("explanation");
-  scroll->setAccessibleName(tr("Shape inference"));
-  scroll->setFixedWidth(350);
-
-  auto* bar = makeLayout<QHBoxLayout>(bar_, {10, 0, 10, 0}, 4);
-  bar->addWidget(items_);
-  bar->addStretch(1);
-  addZoomButtons(*bar);
-
-  product_->setFocusPolicy(Qt::StrongFocus);
+  makeColumn(column, {20, 12, 14, 10}, 12, {alignment_, batch_, steps_, spareRoom});
+  QScrollArea* scroll =
+      named("explanation", makeVerticalScroll(column, 350), tr("Shape inference"));
+  makeRow(bar_, {10, 0, 10, 0}, 4, {items_, spareRoom, makeZoomButtons()});
   product_->setContentsMargins(10, 4, 10, 6);
-  auto* drawing = makeLayout<QVBoxLayout>(nullptr, {6, 8, 6, 4}, 0);
-  drawing->addWidget(bar_);
-  drawing->addWidget(clash_);
-  drawing->addWidget(product_, 1);
-  drawing->addWidget(suspects_);
-
-  auto* layout = makeLayout<QHBoxLayout>(this, {}, 0);
-  layout->addWidget(scroll);
-  layout->addLayout(drawing, 1);
+  QLayout* drawing = makeColumn(nullptr, {6, 8, 6, 4}, 0, {bar_, clash_, {product_, 1}, suspects_});
+  makeRow(this, {}, 0, {scroll, {drawing, 1}});
 
   connect(items_, &ItemChooser::chosen, this, &ShapesView::showItem);
   connect(&document, &Document::problemChanged, this, &ShapesView::invalidate);

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "engine/core/shape.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/item_chooser.h"
 #include "ui/widgets/tab_view.h"
 
 namespace matlens {
 
-class Banner;
-class ItemChooser;
 class SuspectsBar;
 
 /// Shape inference on the left, and the matrices or their clash on the right.
@@ -26,13 +25,14 @@ class ShapesView : public TabView {
   void showItem(Index item);
   void showClash();
 
-  SceneView* alignment_;
-  SceneView* batch_;
-  SceneView* steps_;
-  SceneView* product_;
-  ItemChooser* items_;
-  QWidget* bar_;
-  Banner* clash_;
+  SceneView* alignment_ = new SceneView("alignment", tr("How the axes line up"));
+  SceneView* batch_ = new SceneView("batch", tr("Which batch items meet"));
+  SceneView* steps_ = new SceneView("steps", tr("Steps"));
+  SceneView* product_ = new SceneView(
+      "product", tr("The matrices. Arrow keys move; A, B and O change matrix."), Qt::StrongFocus);
+  ItemChooser* items_ = new ItemChooser(*this);
+  QWidget* bar_ = new QWidget;
+  Banner* clash_ = new Banner("clash");
   SuspectsBar* suspects_;
 };
 

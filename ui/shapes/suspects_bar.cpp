@@ -1,27 +1,15 @@
 #include "ui/shapes/suspects_bar.h"
 
-#include <QPushButton>
-
 #include "engine/plan/suspects.h"
-#include "ui/base/strings.h"
 #include "ui/document/document.h"
-#include "ui/widgets/widgets.h"
 
 namespace matlens {
 
 SuspectsBar::SuspectsBar(Document& document)
-    : document_(document), label_(makeLabel({}, "caption")), button_(new QPushButton) {
-  label_->setObjectName("suspects");
+    : document_(document),
+      button_(makeButton("suspectFix", {}, [this] { document_.edit(fix_.text, qt(fix_.label)); })) {
   label_->setWordWrap(true);
-  label_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  button_->setObjectName("suspectFix");
-  auto* layout = makeLayout<QHBoxLayout>(this, {10, 0, 10, 4}, 10);
-  layout->addWidget(label_, 1);
-  layout->addWidget(button_);
-  connect(button_, &QPushButton::clicked, this, [this] {
-    const Fix fix = fix_;  // The edit replaces it.
-    document_.edit(fix.text, qt(fix.label));
-  });
+  makeRow(this, {10, 0, 10, 4}, 10, {{label_, 1}, button_});
   hide();
 }
 

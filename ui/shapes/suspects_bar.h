@@ -1,11 +1,7 @@
 #pragma once
 
-#include <QWidget>
-
 #include "engine/plan/fixes.h"
-
-class QLabel;
-class QPushButton;
+#include "ui/widgets/widgets.h"
 
 namespace matlens {
 
@@ -23,7 +19,7 @@ class SuspectsBar : public QWidget {
 
  private:
   Document& document_;
-  QLabel* label_;
+  QLabel* label_ = shrinkable(named("suspects", makeLabel({}, "caption")));
   QPushButton* button_;
   Fix fix_;
 };

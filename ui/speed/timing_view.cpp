@@ -1,17 +1,9 @@
 #include "ui/speed/timing_view.h"
 
-#include <QButtonGroup>
-#include <QComboBox>
-#include <QPushButton>
-
 #include "engine/platform/processor.h"
 #include "engine/report/table.h"
-#include "ui/base/strings.h"
 #include "ui/charts/timing_chart.h"
-#include "ui/document/document.h"
 #include "ui/widgets/run_form.h"
-#include "ui/widgets/scene_view.h"
-#include "ui/widgets/widgets.h"
 
 namespace matlens {
 namespace {
@@ -23,23 +15,14 @@ constexpr int notesWidth = 280;
 TimingView::TimingView(Document& document, RunForm& runForm)
     : TabView(document),
       runForm_(runForm),
-      message_(makeLabel({}, "caption")),
-      samples_(new SceneView("timingChart", tr("Timing chart"))),
-      samplesScroll_(makeVerticalScroll(samples_)),
-      chart_(new SceneView("speedChart", tr("Speed chart. Arrow keys read it out."))),
-      notes_(new SceneView("speedNotes", tr("Notes on the speed chart"))),
-      notesScroll_(makeVerticalScroll(notes_)) {
-  message_->setObjectName("timingMessage");
+      start_(makeButton(
+          "timingStart", tr("Start"), [this] { job_.isRunning() ? job_.cancel() : startSweep(); },
+          "primary")),
+      notesScroll_(makeVerticalScroll(notes_, notesWidth)) {
   message_->setAlignment(Qt::AlignCenter);
-  chart_->setFocusPolicy(Qt::StrongFocus);
-  notesScroll_->setFixedWidth(notesWidth);
-  auto* body = makeLayout<QHBoxLayout>(nullptr, {}, 16);
-  for (QWidget* part : std::initializer_list<QWidget*>{message_, samplesScroll_, chart_})
-    body->addWidget(part, 1);
-  body->addWidget(notesScroll_);
-  auto* layout = makeLayout<QVBoxLayout>(this, {20, 10, 20, 10}, 10);
-  layout->addLayout(makeBar());
-  layout->addLayout(body, 1);
+  QLayout* body =
+      makeRow(nullptr, {}, 16, {{message_, 1}, {samplesScroll_, 1}, {chart_, 1}, notesScroll_});
+  makeColumn(this, {20, 10, 20, 10}, 10, {makeBar(), {body, 1}});
 
   watch(job_);
   connect(&document, &Document::resultsChanged, this, &TimingView::invalidate);
@@ -56,7 +39,6 @@ TimingView::TimingView(Document& document, RunForm& runForm)
 
 QLayout* TimingView::makeBar() {
   auto* bar = makeLayout<QHBoxLayout>(nullptr, {}, 6);
-  pages_ = new QButtonGroup(this);
   for (QToolButton* button :
        {makeToolButton("timingSamples", tr("Samples"),
                        tr("Each back end's samples, and the route that it took")),
@@ -71,17 +53,11 @@ QLayout* TimingView::makeBar() {
   pages_->button(Samples)->setChecked(true);
   bar->addStretch();
 
-  varied_ = new QComboBox;
-  varied_->setObjectName("timingVaried");
-  varied_->setAccessibleName(tr("What to vary"));
   for (size_t i = 0; i < variedNames.size(); ++i) {
     const auto each = static_cast<Varied>(i);
     varied_->addItem(each == Varied::Batching ? tr("Batch size: one call against a loop")
                                               : titleOf(each));
   }
-  start_ = new QPushButton(tr("Start"));
-  start_->setObjectName("timingStart");
-  start_->setProperty("role", "primary");
   bar->addWidget(varied_);
   bar->addWidget(start_);
 
@@ -93,18 +69,11 @@ QLayout* TimingView::makeBar() {
     if (on) turn();
   });
   connect(varied_, &QComboBox::currentIndexChanged, this, turn);
-  connect(start_, &QPushButton::clicked, this,
-          [this] { job_.isRunning() ? job_.cancel() : startSweep(); });
   return bar;
 }
 
-TimingView::Page TimingView::page() const { return static_cast<Page>(pages_->checkedId()); }
-
-Varied TimingView::varied() const { return static_cast<Varied>(varied_->currentIndex()); }
-
 bool TimingView::hasSweep() const {
-  return scaling_ && scaling_->varied == varied() && document().canRun() &&
-         scalingFor_ == document().snapshot()->problem;
+  return scaling_ && scaling_->varied == varied() && document().holds(scalingFor_);
 }
 
 void TimingView::rebuild() {
@@ -186,12 +155,9 @@ bool TimingView::demonstrate(const QString& topic) {
 }
 
 Picture TimingView::picture(double width) {
-  Picture picture;
-  picture.stack(samples_->scene(), {0, 0}, width);
-  if (chart_->scene() == nullptr) return picture;
+  if (chart_->scene() == nullptr) return pictureOf(samples_->scene(), width);
   const double height = std::max(380.0, notes_->scene()->heightFor(notesWidth));
-  return {{{chart_->scene(), {0, 0, width - notesWidth - 20, height}},
-           {notes_->scene(), {width - notesWidth, 0, notesWidth, height}}}};
+  return besideNotes(chart_->scene(), notes_->scene(), notesWidth, {width, height});
 }
 
 std::string TimingView::csv() const {

@@ -1,14 +1,7 @@
 #pragma once
 
-#include "ui/base/snapshot.h"
 #include "ui/charts/speed_charts.h"
-#include "ui/document/background_job.h"
 #include "ui/widgets/tab_view.h"
-
-class QButtonGroup;
-class QComboBox;
-class QLabel;
-class QPushButton;
 
 namespace matlens {
 
@@ -33,8 +26,8 @@ class TimingView : public TabView {
   enum Page { Samples, Roofline, Sweep };
 
   QLayout* makeBar();
-  Page page() const;
-  Varied varied() const;
+  Page page() const { return static_cast<Page>(pages_->checkedId()); }
+  Varied varied() const { return static_cast<Varied>(varied_->currentIndex()); }
   bool hasSweep() const;
   void showRoofline();
   void showSweep();
@@ -43,14 +36,15 @@ class TimingView : public TabView {
   void display(ExplainedChart explained, const QString& message = {});
 
   RunForm& runForm_;
-  QButtonGroup* pages_ = nullptr;
-  QComboBox* varied_ = nullptr;
-  QPushButton* start_ = nullptr;
-  QLabel* message_;
-  SceneView* samples_;
-  QWidget* samplesScroll_;
-  SceneView* chart_;
-  SceneView* notes_;
+  QButtonGroup* pages_ = new QButtonGroup(this);
+  QComboBox* varied_ = makeComboBox("timingVaried", tr("What to vary"));
+  QPushButton* start_;
+  QLabel* message_ = named("timingMessage", makeLabel({}, "caption"));
+  SceneView* samples_ = new SceneView("timingChart", tr("Timing chart"));
+  QWidget* samplesScroll_ = makeVerticalScroll(samples_);
+  SceneView* chart_ =
+      new SceneView("speedChart", tr("Speed chart. Arrow keys read it out."), Qt::StrongFocus);
+  SceneView* notes_ = new SceneView("speedNotes", tr("Notes on the speed chart"));
   QWidget* notesScroll_;
 
   /// Each with what it was measured for.

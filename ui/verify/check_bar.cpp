@@ -1,32 +1,24 @@
 #include "ui/verify/check_bar.h"
 
 #include <QAction>
-#include <QComboBox>
-#include <QLineEdit>
 
-#include "ui/base/strings.h"
 #include "ui/document/document.h"
 #include "ui/widgets/tensor_chooser.h"
-#include "ui/widgets/widgets.h"
 
 namespace matlens {
 
-CheckBar::CheckBar(Document& document)
-    : document_(document), output_(new QLineEdit), arithmetic_(new QComboBox) {
-  output_->setObjectName("check");
+CheckBar::CheckBar(Document& document) : document_(document) {
   output_->setPlaceholderText(tr("A file with your kernel's output, or its printed values"));
-  output_->setMaxLength(1 << 24);
+  output_->setMaxLength(1 << 24);  // Qt would cut printed values off at 32,767 characters.
   output_->setAcceptDrops(false);  // The window takes dropped files.
   QAction* browse = output_->addAction(QIcon(":/icons/folder.svg"), QLineEdit::TrailingPosition);
   browse->setText(tr("Choose the output to check"));
-  arithmetic_->setObjectName("arithmetic");
   arithmetic_->addItems({tr("Full precision"), tr("TF32 inputs"), tr("float16 inputs"),
                          tr("bfloat16 inputs"), tr("float16 sums"), tr("bfloat16 sums")});
 
   auto* layout = makeLayout<QHBoxLayout>(this, {20, 8, 20, 0}, 8);
   const auto add = [&](const QString& caption, QWidget* editor, int stretch) {
     QLabel* label = makeLabel(caption, "caption");
-    label->setWordWrap(false);
     label->setBuddy(editor);
     editor->setAccessibleName(caption);
     layout->addWidget(label);

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <QWidget>
-
-class QComboBox;
-class QLineEdit;
+#include "ui/widgets/widgets.h"
 
 namespace matlens {
 
@@ -21,8 +18,8 @@ class CheckBar : public QWidget {
   void refresh();
 
   Document& document_;
-  QLineEdit* output_;
-  QComboBox* arithmetic_;
+  QLineEdit* output_ = named("check", new QLineEdit);
+  QComboBox* arithmetic_ = named("arithmetic", new QComboBox);
 };
 
 }  // namespace matlens

@@ -4,12 +4,8 @@
 
 #include "engine/core/text.h"
 #include "engine/report/table.h"
-#include "ui/base/strings.h"
 #include "ui/charts/line_chart.h"
-#include "ui/document/document.h"
 #include "ui/scenes/text_scene.h"
-#include "ui/widgets/scene_view.h"
-#include "ui/widgets/widgets.h"
 
 namespace matlens {
 namespace {
@@ -19,27 +15,19 @@ constexpr int notesWidth = 270;
 QString describe(const WhatIf& whatIf) {
   const double error = whatIf.here.relative;
   const QString name = qt(whatIf.name);
-  if (error == 0) return PrecisionView::tr("%1: exact.").arg(name);
-  if (std::isinf(error)) return PrecisionView::tr("%1: the sums overflow.").arg(name);
-  return PrecisionView::tr("%1: %2, or %3 right digits.")
+  if (error == 0) return tr("%1: exact.").arg(name);
+  if (std::isinf(error)) return tr("%1: the sums overflow.").arg(name);
+  return tr("%1: %2, or %3 right digits.")
       .arg(name, qt(formatNumber(error, 2)))
       .arg(std::max(-std::log10(error), 0.0), 0, 'f', 1);
 }
 
 }  // namespace
 
-PrecisionView::PrecisionView(Document& document)
-    : TabView(document),
-      placeholder_(makeLabel({}, "caption")),
-      chart_(new SceneView("errorAgainstK", tr("Error against K. Arrow keys read it out."))),
-      notes_(new SceneView("whatIfs", tr("Errors for this problem"))) {
+PrecisionView::PrecisionView(Document& document) : TabView(document) {
   placeholder_->setAlignment(Qt::AlignCenter);
-  chart_->setFocusPolicy(Qt::StrongFocus);
   notes_->setFixedWidth(notesWidth);
-  auto* layout = makeLayout<QHBoxLayout>(this, {20, 14, 20, 14}, 20);
-  layout->addWidget(placeholder_, 1);
-  layout->addWidget(chart_, 1);
-  layout->addWidget(notes_);
+  makeRow(this, {20, 14, 20, 14}, 20, {{placeholder_, 1}, {chart_, 1}, notes_});
   watch(job_);
   connect(&document, &Document::problemChanged, this, &PrecisionView::invalidate);
   connect(&job_, &BackgroundJob::finished, this, [this](const std::optional<Error>& error) {
@@ -54,7 +42,7 @@ void PrecisionView::rebuild() {
   // The last chart stays, dimmed, until the next is ready.
   const std::vector<WhatIf> shown = whatIfs_;
   job_.cancel();
-  const bool multiplies = snapshot && snapshot->plan() != nullptr;
+  const bool multiplies = document().plan() != nullptr;
   placeholder_->setText(
       multiplies ? tr("Simulating…")
                  : tr("Once the shapes multiply, this shows what lower precisions would cost."));
@@ -96,18 +84,15 @@ void PrecisionView::display(std::vector<WhatIf> whatIfs) {
           std::move(series))
       ->markX(depth, tr("this problem"));
   lines << tr("Rounding the inputs costs the same at every K. A running sum is rounded K times, so "
-              "its error grows; "
-              "with terms of one sign, a 16-bit sum stops growing altogether. Try the fill "
-              "“uniform”.")
+              "its error grows; with terms of one sign, a 16-bit sum stops growing altogether. Try "
+              "the fill “uniform”.")
         << tr("Simulated on a sample of elements, with each sum taken in order.");
   notes_->emplace<NotesScene>(tr("This problem, K = %1").arg(count(depth)), lines);
 }
 
 Picture PrecisionView::picture(double width) {
   if (whatIfs_.empty()) return {};
-  constexpr double height = 400;
-  return {{{chart_->scene(), {0, 0, width - notesWidth - 20, height}},
-           {notes_->scene(), {width - notesWidth, 0, notesWidth, height}}}};
+  return besideNotes(chart_->scene(), notes_->scene(), notesWidth, {width, 400});
 }
 
 std::string PrecisionView::csv() const {

@@ -1,11 +1,7 @@
 #pragma once
 
 #include "engine/run/what_if.h"
-#include "ui/base/snapshot.h"
-#include "ui/document/background_job.h"
 #include "ui/widgets/tab_view.h"
-
-class QLabel;
 
 namespace matlens {
 
@@ -27,9 +23,10 @@ class PrecisionView : public TabView {
 
   BackgroundJob job_;
   std::vector<WhatIf> whatIfs_;
-  QLabel* placeholder_;
-  SceneView* chart_;
-  SceneView* notes_;
+  QLabel* placeholder_ = makeLabel({}, "caption");
+  SceneView* chart_ = new SceneView("errorAgainstK", tr("Error against K. Arrow keys read it out."),
+                                    Qt::StrongFocus);
+  SceneView* notes_ = new SceneView("whatIfs", tr("Errors for this problem"));
 };
 
 }  // namespace matlens

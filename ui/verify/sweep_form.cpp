@@ -1,13 +1,8 @@
 #include "ui/verify/sweep_form.h"
 
-#include <QCheckBox>
-#include <QComboBox>
 #include <QFileDialog>
-#include <QLineEdit>
 
 #include "engine/backends/backend.h"
-#include "ui/base/strings.h"
-#include "ui/widgets/widgets.h"
 
 namespace matlens {
 namespace {
@@ -16,9 +11,7 @@ namespace {
 constexpr Index mostCasesShown = 5000;
 
 QComboBox* makeChoice(const QString& objectName, std::span<const std::string_view> names) {
-  auto* box = new QComboBox;
-  box->setObjectName(objectName);
-  box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  QComboBox* box = shrinkable(makeComboBox(objectName, {}));
   for (const std::string_view name : names) box->addItem(qt(name));
   return box;
 }
@@ -34,12 +27,6 @@ QLayout* arrange(const std::vector<QCheckBox*>& boxes, int columns) {
   return grid;
 }
 
-QCheckBox* makeBox(std::string_view name, const QString& text) {
-  auto* box = new QCheckBox(text);
-  box->setObjectName(qt(name));
-  return box;
-}
-
 std::string namesOf(const std::vector<QCheckBox*>& boxes, bool checked) {
   QStringList names;
   for (const QCheckBox* box : boxes) {
@@ -53,8 +40,7 @@ std::string namesOf(const std::vector<QCheckBox*>& boxes, bool checked) {
 SweepForm::SweepForm()
     : subject_(makeChoice("sweepSubject", {})),
       dialect_(makeChoice("sweepDialect", dialectNames)),
-      arithmetic_(makeChoice("sweepArithmetic", intendedNames)),
-      kernelFields_(new QWidget) {
+      arithmetic_(makeChoice("sweepArithmetic", intendedNames)) {
   subject_->addItem(tr("Your own kernel"));
   for (const Backend& backend : builtInBackends())
     subject_->addItem(qt(backend.title), qt(backend.name));
@@ -71,14 +57,14 @@ SweepForm::SweepForm()
   addLabelled(*kernel, 4, 1, 1, tr("Timeout, seconds"), makeField("timeout", "10"));
 
   for (const DType type : allDTypes)
-    types_.push_back(makeBox(traits(type).name, qt(traits(type).name)));
+    types_.push_back(named(qt(traits(type).name), new QCheckBox(qt(traits(type).name))));
   addLabelled(*grid, 3, 0, 2, tr("Types"), types_.front(), arrange(types_, 3));
   const std::array<QString, featureNames.size()> titles{
       tr("Batches"),    tr("Broadcasts"),    tr("Vectors"),       tr("Empty axes"),
       tr("Transposes"), tr("Other strides"), tr("NaN, infinity"), tr("Large sizes"),
       tr("Heads"),      tr("Alpha, addend"), tr("Gradients"),     tr("2³¹ elements")};
   for (size_t i = 0; i < titles.size(); ++i)
-    features_.push_back(makeBox(featureNames[i], titles[i]));
+    features_.push_back(named(qt(featureNames[i]), new QCheckBox(titles[i])));
   addLabelled(*grid, 5, 0, 2, tr("Include"), features_.front(), arrange(features_, 2));
   addLabelled(*grid, 7, 0, 1, tr("Dialect"), dialect_);
   addLabelled(*grid, 7, 1, 1, tr("Multiples, M N K"), makeField("multiple", "1"));
@@ -92,11 +78,9 @@ SweepForm::SweepForm()
 }
 
 QLineEdit* SweepForm::makeField(const std::string& name, const QString& placeholder) {
-  auto* field = fields_[name] = new QLineEdit;
-  field->setObjectName("sweep-" + qt(name));
+  auto* field = fields_[name] = shrinkable(named("sweep-" + qt(name), new QLineEdit));
   field->setPlaceholderText(placeholder);
   field->setAcceptDrops(false);  // A dropped file goes to the window.
-  field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   connect(field, &QLineEdit::returnPressed, this, &SweepForm::submitted);
   connect(field, &QLineEdit::textChanged, field,
           [field] { setStyleProperty(*field, "invalid", false); });
@@ -104,19 +88,14 @@ QLineEdit* SweepForm::makeField(const std::string& name, const QString& placehol
 }
 
 QLayout* SweepForm::makeKernelRow() {
-  auto* row = makeLayout<QHBoxLayout>(nullptr, {}, 4);
-  row->addWidget(makeField("kernel", tr("Drop a .so or .py file")), 1);
   QToolButton* browse = makeToolButton("browseKernel", "…", tr("Choose a kernel's file"));
-  row->addWidget(browse);
   connect(browse, &QToolButton::clicked, this, [this] {
     const QString path = QFileDialog::getOpenFileName(this, tr("Choose a kernel"), {},
                                                       tr("Kernels (*.so *.so.* *.py)"));
     if (!path.isEmpty()) chooseKernel(path);
   });
-  return row;
+  return makeRow(nullptr, {}, 4, {{makeField("kernel", tr("Drop a .so or .py file")), 1}, browse});
 }
-
-bool SweepForm::testsKernel() const { return subject_->currentIndex() == 0; }
 
 void SweepForm::showSubject() {
   kernelFields_->setVisible(testsKernel());
@@ -157,9 +136,7 @@ Result<SweepRequest> SweepForm::request(RunOptions options) {
       text.problem.arithmetic = choiceOf(*arithmetic_);
       MATLENS_CHECK(parseKernel(text.kernel));
     }
-    if (text.problem.dtype.empty()) {
-      return fail(ErrorCode::BadArgument, "{}", tr("Tick at least one type.").toStdString());
-    }
+    if (text.problem.dtype.empty()) return refuse(tr("Tick at least one type."));
     MATLENS_TRY(SweepRequest parsed, parseSweep(text, options));
     if (parsed.cases <= mostCasesShown) return parsed;
     const QString message =

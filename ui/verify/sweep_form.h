@@ -1,13 +1,9 @@
 #pragma once
 
-#include <QWidget>
 #include <map>
 
 #include "engine/sweep/sweep_request.h"
-
-class QCheckBox;
-class QComboBox;
-class QLineEdit;
+#include "ui/widgets/widgets.h"
 
 namespace matlens {
 
@@ -20,7 +16,7 @@ class SweepForm : public QWidget {
 
   /// Marks the field at fault, if there is one. `options` gives the threads and the GPU.
   Result<SweepRequest> request(RunOptions options);
-  bool testsKernel() const;
+  bool testsKernel() const { return subject_->currentIndex() == 0; }
   void chooseKernel(const QString& name);
   void chooseBackend(const QString& name);
 
@@ -38,7 +34,7 @@ class SweepForm : public QWidget {
   QComboBox* subject_;
   QComboBox* dialect_;
   QComboBox* arithmetic_;
-  QWidget* kernelFields_;
+  QWidget* kernelFields_ = new QWidget;
   std::map<std::string, QLineEdit*> fields_;  ///< By Error::field.
   std::vector<QCheckBox*> types_, features_;
 };

@@ -1,39 +1,20 @@
 #include "ui/verify/sweep_view.h"
 
 #include <QApplication>
-#include <QButtonGroup>
 #include <QClipboard>
 #include <QFileDialog>
-#include <QPlainTextEdit>
-#include <QProgressBar>
-#include <QPushButton>
 
 #include "engine/core/text.h"
 #include "engine/platform/atomic_file.h"
 #include "engine/platform/module.h"
 #include "engine/sweep/sweep_output.h"
-#include "ui/base/strings.h"
-#include "ui/document/document.h"
 #include "ui/scenes/case_map_scene.h"
-#include "ui/verify/sweep_form.h"
-#include "ui/widgets/banner.h"
 #include "ui/widgets/run_form.h"
-#include "ui/widgets/scene_view.h"
-#include "ui/widgets/widgets.h"
 
 namespace matlens {
 namespace {
 
-constexpr size_t mostGroupButtons = 4;
-
-QPushButton* addButton(QBoxLayout& bar, const QString& name, const QString& text,
-                       const std::function<void()>& action) {
-  auto* button = new QPushButton(text);
-  button->setObjectName(name);
-  QObject::connect(button, &QPushButton::clicked, button, action);
-  bar.addWidget(button);
-  return button;
-}
+constexpr size_t mostGroupButtons = 4;  // As many as a sweep shrinks.
 
 }  // namespace
 
@@ -58,42 +39,30 @@ struct SweepView::Feed {
 SweepView::SweepView(Document& document, RunForm& runForm)
     : TabView(document),
       runForm_(runForm),
-      form_(new SweepForm),
-      summary_(makeLabel(tr("Test a kernel on hundreds of edge cases"), "heading")),
       remarks_(makeLabel(
           tr("Drop a shared library that defines\n\n    void matlens_gemm(int64_t m, int64_t n, "
              "int64_t k, const float* a, const float* b, float* out)\n\nor a Python file with\n\n  "
              "  def matmul(a, b)\n\nIt runs in a process of its own, on tile edges, empty axes, "
              "broadcasts, odd strides and more. Every element is verified, the fault is named, and "
              "the case that shows it is made small."))),
-      banner_(new Banner("sweepMessage")),
-      progress_(new QProgressBar),
-      map_(new SceneView("cases", tr("Cases"))),
-      groups_(new QButtonGroup(this)),
-      title_(makeLabel({}, "heading")),
-      findings_(new QPlainTextEdit) {
-  summary_->setObjectName("sweepSummary");
-  remarks_->setObjectName("sweepRemarks");
-  remarks_->setWordWrap(true);
+      start_(makeButton(
+          "startSweep", {}, [this] { job_.isRunning() ? job_.cancel() : start(); }, "primary")),
+      example_(makeButton("sweepExample", tr("Try a faulty example"),
+                          [this] { demonstrate("faulty"); })),
+      beside_(makeButton("runBeside", tr("Time it"), [this] { runBeside(); })),
+      junit_(makeButton("saveJunit", tr("Save JUnit…"), [this] { saveJunit(); })) {
+  shrinkable(named("sweepRemarks", remarks_))->setWordWrap(true);
   remarks_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-  for (QLabel* label : {summary_, remarks_, title_}) {
-    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  }
-  map_->setFocusPolicy(Qt::StrongFocus);
-  QScrollArea* options = makeVerticalScroll(form_);
+  beside_->setToolTip(tr("Run your kernel beside the back ends, on the present problem"));
+  QScrollArea* options = makeVerticalScroll(form_, 250);
   QScrollArea* cases = makeVerticalScroll(map_);
-  options->setFixedWidth(250);
   for (QScrollArea* scroll : {options, cases}) scroll->setFocusPolicy(Qt::NoFocus);
-
-  auto* layout = makeLayout<QHBoxLayout>(this, {20, 2, 16, 8}, 10);
-  auto* results = makeLayout<QVBoxLayout>(nullptr, {0, 6, 0, 0}, 5);
-  layout->addWidget(options);
-  layout->addLayout(results, 1);
-  results->addLayout(makeBar());
-  results->addWidget(remarks_);
-  results->addWidget(banner_);
-  results->addWidget(cases, 1);
-  results->addWidget(details_ = makeDetails());
+  layOutDetails();
+  QLayout* bar =
+      makeRow(nullptr, {}, 8, {start_, {summary_, 1}, progress_, example_, beside_, junit_});
+  QLayout* results =
+      makeColumn(nullptr, {0, 6, 0, 0}, 5, {bar, remarks_, banner_, {cases, 1}, details_});
+  makeRow(this, {20, 2, 16, 8}, 10, {options, {results, 1}});
 
   watch(job_);
   connect(form_, &SweepForm::submitted, this, &SweepView::start);
@@ -109,44 +78,17 @@ SweepView::SweepView(Document& document, RunForm& runForm)
   showControls();
 }
 
-QLayout* SweepView::makeBar() {
-  progress_->setTextVisible(false);
-  progress_->setFixedWidth(160);
-  progress_->setAccessibleName(tr("Progress"));
-  auto* bar = makeLayout<QHBoxLayout>(nullptr, {}, 8);
-  start_ =
-      addButton(*bar, "startSweep", {}, [this] { job_.isRunning() ? job_.cancel() : start(); });
-  start_->setProperty("role", "primary");
-  bar->addWidget(summary_, 1);
-  bar->addWidget(progress_);
-  example_ = addButton(*bar, "sweepExample", tr("Try a faulty example"),
-                       [this] { demonstrate("faulty"); });
-  beside_ = addButton(*bar, "runBeside", tr("Time it"), [this] { runBeside(); });
-  beside_->setToolTip(tr("Run your kernel beside the back ends, on the present problem"));
-  junit_ = addButton(*bar, "saveJunit", tr("Save JUnit…"), [this] { saveJunit(); });
-  return bar;
-}
-
-QWidget* SweepView::makeDetails() {
-  title_->setObjectName("sweepCase");
-  findings_->setObjectName("sweepFindings");
-  findings_->setAccessibleName(tr("Findings"));
+void SweepView::layOutDetails() {
   findings_->setReadOnly(true);
   findings_->setTabChangesFocus(true);
   findings_->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
   findings_->setFixedHeight(112);
-  auto* details = new QWidget;
-  auto* layout = makeLayout<QVBoxLayout>(details, {}, 6);
-  layout->addLayout(groupBar_ = makeLayout<QHBoxLayout>(nullptr, {}, 6));
-  groupBar_->addStretch();
-  auto* bar = makeLayout<QHBoxLayout>(nullptr, {}, 8);
-  layout->addLayout(bar);
-  layout->addWidget(findings_);
-  bar->addWidget(title_, 1);
-  addButton(*bar, "openCase", tr("Open as the problem"), [this] { openOutcome(); });
-  addButton(*bar, "copyCase", tr("Copy the command"),
-            [this] { QApplication::clipboard()->setText(qt(shown_.command)); });
-  return details;
+  QPushButton* open = makeButton("openCase", tr("Open as the problem"), [this] { openOutcome(); });
+  QPushButton* copy = makeButton("copyCase", tr("Copy the command"), [this] {
+    QApplication::clipboard()->setText(qt(shown_.command));
+  });
+  QLayout* bar = makeRow(nullptr, {}, 8, {{title_, 1}, open, copy});
+  makeColumn(details_, {}, 6, {groupBar_, bar, findings_});
 }
 
 void SweepView::showControls() {
@@ -203,7 +145,7 @@ void SweepView::showReport(SweepReport report) {
   summary_->setText(qt(summarize(report_)));
   QStringList remarks{tr("%1, in %2.").arg(qt(report_.subject), qt(formatSeconds(report_.seconds))),
                       qt(report_.pattern)};
-  for (const std::string& note : report_.notes) remarks.append(qt(note));
+  remarks << qt(report_.notes);
   remarks.removeAll("");
   remarks_->setText(remarks.join(' '));
   remarks_->show();
@@ -283,8 +225,6 @@ bool SweepView::demonstrate(const QString& topic) {
   start();
   return true;
 }
-
-SceneView* SweepView::canvas() { return map_; }
 
 std::string SweepView::csv() const { return report_.outcomes.empty() ? "" : toCsv(report_); }
 

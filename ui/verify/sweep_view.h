@@ -1,22 +1,16 @@
 #pragma once
 
-#include "engine/sweep/sweep.h"
-#include "ui/document/background_job.h"
-#include "ui/scenes/text_scene.h"
-#include "ui/widgets/tab_view.h"
+#include <QPlainTextEdit>
 
-class QButtonGroup;
-class QLabel;
-class QPlainTextEdit;
-class QProgressBar;
-class QPushButton;
+#include "engine/sweep/sweep.h"
+#include "ui/scenes/text_scene.h"
+#include "ui/verify/sweep_form.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/tab_view.h"
 
 namespace matlens {
 
-class Banner;
-class CaseMapScene;
 class RunForm;
-class SweepForm;
 
 /// Sweeps a kernel or a back end, and shows each case and the smallest that fails. A foreign kernel
 /// starts only at a click or at Enter, never because its file was dropped or opened.
@@ -28,7 +22,7 @@ class SweepView : public TabView {
 
   Picture picture(double width) override;
   std::string csv() const override;
-  SceneView* canvas() override;
+  SceneView* canvas() override { return map_; }
   bool takeFile(const QString& path) override;
   /// Sweeps our tuned back end, or with "faulty" the example that drops the last terms.
   bool demonstrate(const QString& topic) override;
@@ -37,9 +31,7 @@ class SweepView : public TabView {
   struct Feed;
 
   void rebuild() override {}
-  QLayout* makeBar();
-  QWidget* makeDetails();
-
+  void layOutDetails();
   void start();
   void clear();
   void takeNews();
@@ -52,18 +44,22 @@ class SweepView : public TabView {
   void saveJunit();
 
   RunForm& runForm_;
-  SweepForm* form_;
-  QLabel* summary_;
+  SweepForm* form_ = new SweepForm;
+  QLabel* summary_ = shrinkable(
+      named("sweepSummary", makeLabel(tr("Test a kernel on hundreds of edge cases"), "heading")));
   QLabel* remarks_;
-  Banner* banner_;
-  QProgressBar* progress_;
-  QPushButton *start_ = nullptr, *example_ = nullptr, *beside_ = nullptr, *junit_ = nullptr;
-  SceneView* map_;
-  QWidget* details_ = nullptr;
-  QBoxLayout* groupBar_ = nullptr;
-  QButtonGroup* groups_;
-  QLabel* title_;
-  QPlainTextEdit* findings_;
+  Banner* banner_ = new Banner("sweepMessage");
+  QProgressBar* progress_ = makeProgressBar(160);
+  QPushButton* start_;
+  QPushButton* example_;
+  QPushButton* beside_;
+  QPushButton* junit_;
+  SceneView* map_ = new SceneView("cases", tr("Cases"), Qt::StrongFocus);
+  QWidget* details_ = new QWidget;
+  QBoxLayout* groupBar_ = makeRow(nullptr, {}, 6, {spareRoom});
+  QButtonGroup* groups_ = new QButtonGroup(this);
+  QLabel* title_ = shrinkable(named("sweepCase", makeLabel({}, "heading")));
+  QPlainTextEdit* findings_ = named("sweepFindings", new QPlainTextEdit, tr("Findings"));
 
   std::optional<KernelChoice> kernel_;  ///< Of the sweep that is shown.
   std::shared_ptr<Feed> feed_;

@@ -1,77 +1,31 @@
 #include "ui/verify/values_view.h"
 
-#include <QComboBox>
-#include <QPushButton>
-
 #include "engine/report/table.h"
 #include "engine/verify/verify.h"
-#include "ui/base/strings.h"
 #include "ui/charts/histogram_chart.h"
 #include "ui/charts/item_errors_chart.h"
-#include "ui/document/document.h"
 #include "ui/scenes/heat_map_scene.h"
 #include "ui/scenes/text_scene.h"
 #include "ui/verify/check_bar.h"
-#include "ui/widgets/item_chooser.h"
-#include "ui/widgets/scene_view.h"
-#include "ui/widgets/widgets.h"
 
 namespace matlens {
-namespace {
 
-constexpr int chartHeight = 104;
-
-}  // namespace
-
-ValuesView::ValuesView(Document& document)
-    : TabView(document),
-      placeholder_(makeLabel({}, "caption")),
-      content_(new QWidget),
-      runs_(new QComboBox),
-      difference_(new QComboBox),
-      items_(new ItemChooser(*this)),
-      maps_(new SceneView("maps", tr("Result, reference and difference. Arrow keys move."))),
-      histogram_(new SceneView("histogram", tr("Error histogram"))),
-      perItem_(new SceneView("perItem", tr("Error by batch item and head"))),
-      largest_(new SceneView("largest", tr("Largest errors"))) {
-  runs_->setAccessibleName(tr("Back end shown"));
+ValuesView::ValuesView(Document& document) : TabView(document) {
   runs_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  difference_->setObjectName("difference");
-  difference_->setAccessibleName(tr("How the difference is shown"));
-  difference_->addItems({tr("Share of allowed"), tr("Signed difference")});
-  auto* worst = new QPushButton(tr("Go to worst"));
-  worst->setObjectName("worst");
-  auto* bar = makeLayout<QHBoxLayout>(nullptr, {10, 0, 10, 0}, 4);
-  bar->addWidget(runs_);
-  bar->addSpacing(8);
-  bar->addWidget(items_);
-  bar->addStretch(1);
-  bar->addWidget(difference_);
-  bar->addWidget(worst);
-  addZoomButtons(*bar);
-
-  auto* charts = makeLayout<QHBoxLayout>(nullptr, {10, 0, 10, 0}, 20);
-  for (SceneView* chart : {histogram_, perItem_, largest_}) {
-    chart->setMinimumHeight(chartHeight);
-    charts->addWidget(chart, 1);
-  }
-  maps_->setFocusPolicy(Qt::StrongFocus);
+  for (SceneView* chart : {histogram_, perItem_, largest_}) chart->setMinimumHeight(104);
   maps_->setContentsMargins(10, 6, 10, 2);
-  auto* layout = makeLayout<QVBoxLayout>(content_, {10, 8, 10, 6}, 2);
-  layout->addLayout(bar);
-  layout->addWidget(maps_, 3);
-  layout->addLayout(charts, 1);
-
   placeholder_->setAlignment(Qt::AlignCenter);
-  auto* pages = makeLayout<QVBoxLayout>(this, {}, 0);
-  pages->addWidget(new CheckBar(document));
-  pages->addWidget(placeholder_, 1);
-  pages->addWidget(content_, 1);
+  QPushButton* worst = makeButton("worst", tr("Go to worst"), [this] { goToWorst(); });
+  QLayout* bar = makeRow(nullptr, {10, 0, 10, 0}, 4,
+                         {runs_, 8, items_, spareRoom, difference_, worst, makeZoomButtons()});
+  QLayout* charts =
+      makeRow(nullptr, {10, 0, 10, 0}, 20, {{histogram_, 1}, {perItem_, 1}, {largest_, 1}});
+  makeColumn(content_, {10, 8, 10, 6}, 2, {bar, {maps_, 3}, {charts, 1}});
+  makeColumn(this, {}, 0, {new CheckBar(document), {placeholder_, 1}, {content_, 1}});
   content_->hide();
 
   connect(runs_, &QComboBox::activated, this, &ValuesView::selectRun);
   connect(items_, &ItemChooser::chosen, this, &ValuesView::showItem);
-  connect(worst, &QPushButton::clicked, this, &ValuesView::goToWorst);
   connect(difference_, &QComboBox::activated, this, [this](int choice) {
     mapScene_->setSignedDifference(choice == 1);
     maps_->sceneChanged();
@@ -82,8 +36,7 @@ ValuesView::ValuesView(Document& document)
     placeholder_->setText(whyNothingShows());
   });
   connect(&document, &Document::problemChanged, this, [this] {
-    if (checked_ &&
-        (this->document().inputError() || this->document().snapshot()->problem != *checked_)) {
+    if (checked_ && !this->document().holds(*checked_)) {
       check_.cancel();
       checked_.reset();
       checkError_.clear();
@@ -140,7 +93,7 @@ void ValuesView::rebuild() {
   if (!drawable) return;
 
   results_ = results;
-  const Plan& plan = *document().snapshot()->plan();
+  const Plan& plan = *document().plan();
   mapScene_ = maps_->emplace<HeatMapScene>(results_, plan);
   mapScene_->setSignedDifference(difference_->currentIndex() == 1);
   items_->setBatch(plan.batch);
@@ -165,12 +118,9 @@ void ValuesView::selectRun(int run) {
   runs_->setCurrentIndex(run);
   mapScene_->setRun(run);
   histogram_->emplace<HistogramChart>(verdict());
-  itemChart_ = perItem_->emplace<ItemErrorsChart>(results_->maps->levelsOf(run),
-                                                  *document().snapshot()->plan(),
+  itemChart_ = perItem_->emplace<ItemErrorsChart>(results_->maps->levelsOf(run), *document().plan(),
                                                   [this](Index element) { goTo(element, false); });
-  QStringList lines;
-  for (const std::string& line : describeErrors(verdict(), results_->report.shape))
-    lines << qt(line);
+  const QStringList lines = qt(describeErrors(verdict(), results_->report.shape));
   largest_->emplace<NotesScene>(tr("Largest errors"),
                                 lines.isEmpty() ? QStringList(qt(verdict().message)) : lines);
   goTo(std::max<Index>(verdict().share.element, 0), false);

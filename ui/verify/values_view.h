@@ -1,16 +1,11 @@
 #pragma once
 
-#include "ui/base/snapshot.h"
-#include "ui/document/background_job.h"
+#include "ui/widgets/item_chooser.h"
 #include "ui/widgets/tab_view.h"
-
-class QComboBox;
-class QLabel;
 
 namespace matlens {
 
 class HeatMapScene;
-class ItemChooser;
 class ItemErrorsChart;
 
 /// The result beside the reference, and where and how large the errors are.
@@ -42,15 +37,17 @@ class ValuesView : public TabView {
   BackgroundJob check_;
   std::optional<Problem> checked_;
   QString checkError_;
-  QLabel* placeholder_;
-  QWidget* content_;
-  QComboBox* runs_;
-  QComboBox* difference_;
-  ItemChooser* items_;
-  SceneView* maps_;
-  SceneView* histogram_;
-  SceneView* perItem_;
-  SceneView* largest_;
+  QLabel* placeholder_ = makeLabel({}, "caption");
+  QWidget* content_ = new QWidget;
+  QComboBox* runs_ = makeComboBox({}, tr("Back end shown"));
+  QComboBox* difference_ = makeComboBox("difference", tr("How the difference is shown"),
+                                        {tr("Share of allowed"), tr("Signed difference")});
+  ItemChooser* items_ = new ItemChooser(*this);
+  SceneView* maps_ = new SceneView("maps", tr("Result, reference and difference. Arrow keys move."),
+                                   Qt::StrongFocus);
+  SceneView* histogram_ = new SceneView("histogram", tr("Error histogram"));
+  SceneView* perItem_ = new SceneView("perItem", tr("Error by batch item and head"));
+  SceneView* largest_ = new SceneView("largest", tr("Largest errors"));
   HeatMapScene* mapScene_ = nullptr;
   ItemErrorsChart* itemChart_ = nullptr;
 };

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <QFrame>
 #include <functional>
 
-class QGridLayout;
-class QLabel;
+#include "ui/widgets/widgets.h"
 
 namespace matlens {
 
@@ -16,17 +14,17 @@ class Banner : public QFrame {
   explicit Banner(const QString& objectName);
 
   // These show the banner, without buttons.
-  void showError(const QString& text);
-  void showNotice(const QString& text);
+  void showError(const QString& text) { present(text, "error"); }
+  void showNotice(const QString& text) { present(text, "notice"); }
 
   void addButton(const QString& text, const std::function<void()>& action);
-  QString text() const;
+  QString text() const { return label_->text(); }
 
  private:
   void present(const QString& text, const char* kind);
 
-  QLabel* label_;
-  QGridLayout* buttons_;
+  QLabel* label_ = shrinkable(makeLabel({}));
+  QGridLayout* buttons_ = makeLayout<QGridLayout>(nullptr, {}, 6);
   int nextCell_ = 0;
 };
 

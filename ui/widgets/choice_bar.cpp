@@ -1,13 +1,9 @@
 #include "ui/widgets/choice_bar.h"
 
-#include <QButtonGroup>
-
-#include "ui/widgets/widgets.h"
-
 namespace matlens {
 
-ChoiceBar::ChoiceBar(const QString& objectName, const QString& purpose, const QStringList& choices)
-    : buttons_(new QButtonGroup(this)) {
+ChoiceBar::ChoiceBar(const QString& objectName, const QString& purpose,
+                     const QStringList& choices) {
   setAccessibleName(purpose);
   auto* layout = makeLayout<QHBoxLayout>(this, {}, 4);
   for (int i = 0; i < choices.size(); ++i) {
@@ -23,9 +19,5 @@ ChoiceBar::ChoiceBar(const QString& objectName, const QString& purpose, const QS
     if (down) emit chosen();
   });
 }
-
-int ChoiceBar::current() const { return buttons_->checkedId(); }
-
-void ChoiceBar::choose(int choice) { buttons_->button(choice)->setChecked(true); }
 
 }  // namespace matlens

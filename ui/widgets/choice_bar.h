@@ -1,8 +1,6 @@
 #pragma once
 
-#include <QWidget>
-
-class QButtonGroup;
+#include "ui/widgets/widgets.h"
 
 namespace matlens {
 
@@ -13,14 +11,14 @@ class ChoiceBar : public QWidget {
  public:
   ChoiceBar(const QString& objectName, const QString& purpose, const QStringList& choices);
 
-  int current() const;
-  void choose(int choice);
+  int current() const { return buttons_->checkedId(); }
+  void choose(int choice) { buttons_->button(choice)->setChecked(true); }
 
  signals:
   void chosen();
 
  private:
-  QButtonGroup* buttons_;
+  QButtonGroup* buttons_ = new QButtonGroup(this);
 };
 
 }  // namespace matlens

@@ -1,18 +1,12 @@
 #include "ui/widgets/item_chooser.h"
 
-#include <QLineEdit>
 #include <QShortcut>
 
 #include "engine/core/shape_text.h"
-#include "ui/base/strings.h"
-#include "ui/widgets/widgets.h"
 
 namespace matlens {
 
-ItemChooser::ItemChooser(QWidget& scope)
-    : position_(new QLineEdit), count_(makeLabel({}, "caption")) {
-  position_->setObjectName("item");
-  position_->setAccessibleName(tr("Batch item"));
+ItemChooser::ItemChooser(QWidget& scope) {
   position_->setAlignment(Qt::AlignCenter);
   connect(position_, &QLineEdit::textEdited, this, &ItemChooser::readPosition);
   connect(position_, &QLineEdit::editingFinished, this, &ItemChooser::showPosition);
@@ -28,14 +22,11 @@ ItemChooser::ItemChooser(QWidget& scope)
     new QShortcut(key, &scope, button, &QToolButton::click, Qt::WidgetWithChildrenShortcut);
     return button;
   };
-  auto* layout = makeLayout<QHBoxLayout>(this, {}, 4);
-  layout->addWidget(makeLabel(tr("Batch item"), "caption"));
-  layout->addWidget(
-      stepper("previousItem", "‹", tr("Previous batch item (Page Up)"), Qt::Key_PageUp, -1));
-  layout->addWidget(position_);
-  layout->addWidget(
-      stepper("nextItem", "›", tr("Next batch item (Page Down)"), Qt::Key_PageDown, 1));
-  layout->addWidget(count_);
+  QToolButton* previous =
+      stepper("previousItem", "‹", tr("Previous batch item (Page Up)"), Qt::Key_PageUp, -1);
+  QToolButton* next =
+      stepper("nextItem", "›", tr("Next batch item (Page Down)"), Qt::Key_PageDown, 1);
+  makeRow(this, {}, 4, {makeLabel(tr("Batch item"), "caption"), previous, position_, next, count_});
 }
 
 void ItemChooser::setBatch(const Shape& batch) {

@@ -1,11 +1,7 @@
 #pragma once
 
-#include <QWidget>
-
 #include "engine/core/shape.h"
-
-class QLabel;
-class QLineEdit;
+#include "ui/widgets/widgets.h"
 
 namespace matlens {
 
@@ -31,8 +27,8 @@ class ItemChooser : public QWidget {
 
   Shape batch_;
   Index item_ = 0;
-  QLineEdit* position_;
-  QLabel* count_;
+  QLineEdit* position_ = named("item", new QLineEdit, tr("Batch item"));
+  QLabel* count_ = makeLabel({}, "caption");
 };
 
 }  // namespace matlens

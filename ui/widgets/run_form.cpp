@@ -1,20 +1,13 @@
 #include "ui/widgets/run_form.h"
 
-#include <QCheckBox>
-#include <QComboBox>
 #include <QSpinBox>
-
-#include "ui/base/strings.h"
-#include "ui/widgets/widgets.h"
 
 namespace matlens {
 namespace {
 
 QSpinBox* makeCount(const QString& name, const QString& whenZero, int most, int value) {
-  auto* box = new QSpinBox;
-  box->setAccessibleName(name);
+  QSpinBox* box = shrinkable(named({}, new QSpinBox, name));
   box->setButtonSymbols(QAbstractSpinBox::NoButtons);
-  box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   box->setRange(0, most);
   box->setSpecialValueText(whenZero);
   box->setValue(value);
@@ -27,35 +20,24 @@ RunForm::RunForm(std::span<const Backend> backends, RunOptions options)
     : initial_(std::move(options)),
       threads_(makeCount(tr("Threads"), tr("all cores"), maxThreads, initial_.threads)),
       repeats_(makeCount(tr("Samples"), tr("automatic"), maxRepeats, initial_.repeats)),
-      verify_(new QCheckBox(tr("Verify every element"))),
-      gpu_(makeCount(tr("GPU number"), {}, maxGpuNumber, initial_.gpu.device)),
-      gpuMath_(new QComboBox),
-      coldCache_(new QCheckBox(tr("Empty its cache before each call"))),
-      runsKernel_(new QCheckBox) {
+      gpu_(makeCount(tr("GPU number"), {}, maxGpuNumber, initial_.gpu.device)) {
   auto* grid = makeLayout<QGridLayout>(this, {}, 0);
   addLabelled(*grid, 0, 0, 1, tr("Threads"), threads_);
   addLabelled(*grid, 0, 1, 1, tr("Samples"), repeats_);
   auto* boxes = makeLayout<QVBoxLayout>(nullptr, {}, 4);
   for (const Backend& backend : backends) {
-    auto* box = backends_.emplace_back(new QCheckBox(qt(backend.title)));
-    box->setObjectName(qt(backend.name));
+    auto* box = backends_.emplace_back(named(qt(backend.name), new QCheckBox(qt(backend.title))));
     box->setChecked(std::ranges::count(initial_.backends, backend.name) +
                         std::ranges::count(initial_.optionalBackends, backend.name) >
                     0);
     boxes->addWidget(box);
   }
-  runsKernel_->setObjectName("runsKernel");
-  runsKernel_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   runsKernel_->hide();
   boxes->addWidget(runsKernel_);
   verify_->setChecked(initial_.verify);
   boxes->addWidget(verify_);
   addLabelled(*grid, 2, 0, 2, tr("Back ends"), backends_.front(), boxes);
 
-  gpuMath_->setObjectName("gpuMath");
-  gpuMath_->setAccessibleName(tr("GPU arithmetic"));
-  gpuMath_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  gpuMath_->addItems({tr("full"), tr("TF32 inputs"), tr("16-bit sums")});
   gpuMath_->setCurrentIndex(static_cast<int>(initial_.gpu.math));
   connect(gpuMath_, &QComboBox::currentIndexChanged, this, &RunForm::gpuMathChanged);
   coldCache_->setChecked(initial_.gpu.coldCache);

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <QWidget>
-
 #include "engine/backends/backend.h"
 #include "engine/sweep/kernel_choice.h"
+#include "ui/widgets/widgets.h"
 
-class QCheckBox;
-class QComboBox;
 class QSpinBox;
 
 namespace matlens {
@@ -33,11 +30,12 @@ class RunForm : public QWidget {
   RunOptions initial_;
   QSpinBox* threads_;
   QSpinBox* repeats_;
-  QCheckBox* verify_;
+  QCheckBox* verify_ = new QCheckBox(tr("Verify every element"));
   QSpinBox* gpu_;
-  QComboBox* gpuMath_;
-  QCheckBox* coldCache_;
-  QCheckBox* runsKernel_;
+  QComboBox* gpuMath_ = shrinkable(makeComboBox(
+      "gpuMath", tr("GPU arithmetic"), {tr("full"), tr("TF32 inputs"), tr("16-bit sums")}));
+  QCheckBox* coldCache_ = new QCheckBox(tr("Empty its cache before each call"));
+  QCheckBox* runsKernel_ = shrinkable(named("runsKernel", new QCheckBox));
   std::vector<QCheckBox*> backends_;
   KernelChoice kernel_;
 };

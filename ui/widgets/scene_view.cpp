@@ -8,9 +8,11 @@
 
 namespace matlens {
 
-SceneView::SceneView(const QString& objectName, const QString& accessibleName) {
+SceneView::SceneView(const QString& objectName, const QString& accessibleName,
+                     Qt::FocusPolicy focus) {
   setObjectName(objectName);
   setAccessibleName(accessibleName);
+  setFocusPolicy(focus);
   setMouseTracking(true);
 }
 
@@ -84,7 +86,7 @@ void SceneView::mouseDoubleClickEvent(QMouseEvent* event) {
 void SceneView::leaveEvent(QEvent* /*event*/) { changedIf(scene_ && scene_->hover(std::nullopt)); }
 
 void SceneView::wheelEvent(QWheelEvent* event) {
-  const double factor = std::pow(1.4, event->angleDelta().y() / 120.0);
+  const double factor = std::pow(1.4, event->angleDelta().y() / 120.0);  // 120 is one notch.
   event->setAccepted(changedIf(scene_ && scene_->zoom(event->position(), factor)));
 }
 

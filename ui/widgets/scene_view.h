@@ -12,7 +12,9 @@ class SceneView : public QWidget {
   Q_OBJECT
 
  public:
-  SceneView(const QString& objectName, const QString& accessibleName);
+  /// One whose scene takes keys needs `Qt::StrongFocus`.
+  SceneView(const QString& objectName, const QString& accessibleName,
+            Qt::FocusPolicy focus = Qt::NoFocus);
 
   /// Returns the new scene.
   template <class T, class... Args>

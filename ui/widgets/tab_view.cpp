@@ -1,9 +1,5 @@
 #include "ui/widgets/tab_view.h"
 
-#include "ui/document/background_job.h"
-#include "ui/widgets/scene_view.h"
-#include "ui/widgets/widgets.h"
-
 namespace matlens {
 
 void TabView::zoom(double factor) {
@@ -19,30 +15,26 @@ void TabView::catchUp() {
   if (std::exchange(stale_, false)) rebuild();
 }
 
-void TabView::showEvent(QShowEvent* /*event*/) { catchUp(); }
-
 void TabView::watch(BackgroundJob& job) {
   jobs_.push_back(&job);
   connect(&job, &BackgroundJob::started, this, &TabView::busyChanged);
   connect(&job, &BackgroundJob::finished, this, &TabView::busyChanged);
 }
 
-bool TabView::isBusy() const { return std::ranges::any_of(jobs_, &BackgroundJob::isRunning); }
-
 void TabView::cancel() {
   for (BackgroundJob* job : jobs_) job->cancel();
 }
 
-void TabView::addZoomButtons(QBoxLayout& bar) {
-  const auto add = [&](const QString& name, const QString& text, const QString& purpose,
-                       double factor) {
-    QToolButton* button = makeToolButton(name, text, purpose);
+QLayout* TabView::makeZoomButtons() {
+  const auto make = [&](const char* name, const QString& text, const QString& tip, double factor) {
+    QToolButton* button = makeToolButton(name, text, tip);
     connect(button, &QToolButton::clicked, this, [this, factor] { zoom(factor); });
-    bar.addWidget(button);
+    return button;
   };
-  add("zoomOut", "−", tr("Zoom out"), 1 / zoomStep);
-  add("zoomIn", "+", tr("Zoom in; or use the wheel, and drag to pan"), zoomStep);
-  add("zoomFit", tr("Fit"), tr("Show everything"), 0);
+  return makeRow(nullptr, {}, 4,
+                 {make("zoomOut", "−", tr("Zoom out"), 1 / zoomStep),
+                  make("zoomIn", "+", tr("Zoom in; or use the wheel, and drag to pan"), zoomStep),
+                  make("zoomFit", tr("Fit"), tr("Show everything"), 0)});
 }
 
 }  // namespace matlens

@@ -1,16 +1,12 @@
 #pragma once
 
-#include <QWidget>
-
+#include "ui/document/background_job.h"
+#include "ui/document/document.h"
 #include "ui/scenes/picture.h"
-
-class QBoxLayout;
+#include "ui/widgets/scene_view.h"
+#include "ui/widgets/widgets.h"
 
 namespace matlens {
-
-class BackgroundJob;
-class Document;
-class SceneView;
 
 /// One tab of the window. It is made when first needed, and while hidden it puts its work off.
 class TabView : public QWidget {
@@ -21,7 +17,7 @@ class TabView : public QWidget {
 
   /// Its scenes laid out from the origin, `width` wide. Empty if it has nothing to show.
   /// Lessons and reports ask for it while the view is hidden, after `catchUp`.
-  virtual Picture picture(double width) = 0;
+  virtual Picture picture(double /*width*/) { return {}; }
   /// Its own table as CSV, if it has one.
   virtual std::string csv() const { return {}; }
   /// The scene that zooms, if there is one.
@@ -36,7 +32,7 @@ class TabView : public QWidget {
   /// empty, and starts any work that would wait for a button. Returns whether it has that topic.
   virtual bool demonstrate(const QString& topic) { return topic.isEmpty(); }
   /// Whether a watched job is running.
-  bool isBusy() const;
+  bool isBusy() const { return std::ranges::any_of(jobs_, &BackgroundJob::isRunning); }
   void cancel();
 
  signals:
@@ -48,8 +44,8 @@ class TabView : public QWidget {
   /// Calls `rebuild` now or when the view is next shown.
   void invalidate();
   virtual void rebuild() = 0;
-  void showEvent(QShowEvent* event) override;
-  void addZoomButtons(QBoxLayout& bar);
+  void showEvent(QShowEvent* /*event*/) override { catchUp(); }
+  QLayout* makeZoomButtons();
   /// Escape then cancels the job, and screenshots, exports and lessons wait for it.
   void watch(BackgroundJob& job);
 

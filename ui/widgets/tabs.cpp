@@ -3,8 +3,6 @@
 #include <QTabBar>
 #include <QTimer>
 
-#include "ui/widgets/widgets.h"
-
 namespace matlens {
 
 Tabs::Tabs() {
@@ -28,8 +26,7 @@ Result<int> Tabs::find(const QString& name) const {
     if (QStringList{names.back(), tabText(tab)}.contains(name.trimmed(), Qt::CaseInsensitive))
       return tab;
   }
-  return fail(ErrorCode::BadArgument, "{}",
-              tr("There is no tab '%1'. Choose %2.").arg(name, names.join(", ")).toStdString());
+  return refuse(tr("There is no tab '%1'. Choose %2.").arg(name, names.join(", ")));
 }
 
 TabView& Tabs::view(int tab) {
@@ -49,13 +46,12 @@ Result<int> Tabs::demonstrate(const QString& nameAndTopic) {
   MATLENS_TRY(const int tab, find(nameAndTopic.section(':', 0, 0)));
   view(tab).catchUp();
   if (view(tab).demonstrate(topic)) return tab;
-  return fail(ErrorCode::BadArgument, "{}",
-              tr("The %1 tab has no topic '%2'.").arg(tabText(tab), topic).toStdString());
+  return refuse(tr("The %1 tab has no topic '%2'.").arg(tabText(tab), topic));
 }
 
 void waitFor(TabView& view, const std::function<bool()>& goOn) {
   QTimer wake;
-  wake.start(20);
+  wake.start(20);  // So that `goOn` is asked even if no event comes.
   while (view.isBusy() && (!goOn || goOn())) {
     QCoreApplication::processEvents(QEventLoop::ExcludeUserInputEvents |
                                     QEventLoop::WaitForMoreEvents);

@@ -1,8 +1,23 @@
 #include "ui/widgets/widgets.h"
 
+#include <QHeaderView>
 #include <QStyle>
+#include <QTableView>
 
 namespace matlens {
+namespace {
+
+QBoxLayout* filled(QBoxLayout* box, std::initializer_list<BoxItem> items) {
+  for (const auto& [content, stretch] : items) {
+    if (const auto* widget = std::get_if<QWidget*>(&content)) box->addWidget(*widget, stretch);
+    if (const auto* layout = std::get_if<QLayout*>(&content)) box->addLayout(*layout, stretch);
+    if (const auto* pixels = std::get_if<int>(&content))
+      stretch > 0 ? box->addStretch(stretch) : box->addSpacing(*pixels);
+  }
+  return box;
+}
+
+}  // namespace
 
 QLabel* makeLabel(const QString& text, const char* role) {
   auto* label = new QLabel(text);
@@ -11,22 +26,54 @@ QLabel* makeLabel(const QString& text, const char* role) {
   return label;
 }
 
-QToolButton* makeToolButton(const QString& objectName, const QString& text,
-                            const QString& purpose) {
-  auto* button = new QToolButton;
-  button->setObjectName(objectName);
-  button->setText(text);
-  button->setToolTip(purpose);
-  button->setAccessibleName(purpose);
+QPushButton* makeButton(const QString& name, const QString& text,
+                        const std::function<void()>& action, const char* role) {
+  QPushButton* button = named(name, new QPushButton(text));
+  button->setProperty("role", role);
+  QObject::connect(button, &QPushButton::clicked, button, action);
   return button;
 }
 
-QScrollArea* makeVerticalScroll(QWidget* content) {
+QToolButton* makeToolButton(const QString& name, const QString& text, const QString& purpose) {
+  QToolButton* button = named(name, new QToolButton, purpose);
+  button->setText(text);
+  button->setToolTip(purpose);
+  return button;
+}
+
+QComboBox* makeComboBox(const QString& name, const QString& purpose, const QStringList& items) {
+  QComboBox* box = named(name, new QComboBox, purpose);
+  box->addItems(items);
+  return box;
+}
+
+QProgressBar* makeProgressBar(int width) {
+  QProgressBar* bar = named({}, new QProgressBar, tr("Progress"));
+  bar->setTextVisible(false);
+  bar->setFixedWidth(width);
+  return bar;
+}
+
+QScrollArea* makeVerticalScroll(QWidget* content, int width) {
   auto* scroll = new QScrollArea;
   scroll->setWidget(content);
   scroll->setWidgetResizable(true);
   scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  if (width > 0) scroll->setFixedWidth(width);
   return scroll;
+}
+
+void styleAsList(QTableView& table, int rowHeight) {
+  table.setShowGrid(false);
+  table.setWordWrap(false);
+  table.setTabKeyNavigation(false);
+  table.setSelectionBehavior(QAbstractItemView::SelectRows);
+  table.setSelectionMode(QAbstractItemView::SingleSelection);
+  table.verticalHeader()->hide();
+  table.verticalHeader()->setMinimumSectionSize(rowHeight);
+  table.verticalHeader()->setDefaultSectionSize(rowHeight);
+  table.horizontalHeader()->setHighlightSections(false);
+  table.horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
 }
 
 void addLabelled(QGridLayout& grid, int row, int column, int span, const QString& text,
@@ -46,6 +93,16 @@ void setStyleProperty(QWidget& widget, const char* name, const QVariant& value) 
   widget.setProperty(name, value);
   widget.style()->unpolish(&widget);
   widget.style()->polish(&widget);
+}
+
+QBoxLayout* makeRow(QWidget* parent, const QMargins& margins, int spacing,
+                    std::initializer_list<BoxItem> items) {
+  return filled(makeLayout<QHBoxLayout>(parent, margins, spacing), items);
+}
+
+QBoxLayout* makeColumn(QWidget* parent, const QMargins& margins, int spacing,
+                       std::initializer_list<BoxItem> items) {
+  return filled(makeLayout<QVBoxLayout>(parent, margins, spacing), items);
 }
 
 }  // namespace matlens

@@ -56,12 +56,10 @@ void FileMenu::addExports(QMenu& menu) {
   }
   QAction* out = addExport(*tensors, tr("&Out as .npy"), "out.npy");
   menu.addSeparator();
-  menu.addAction(tr("Copy this &view"), tr("Ctrl+Shift+E"), this, [this] {
-    window_.report(window_.exporter().copyView(), tr("Copied the picture."));
-  });
-  menu.addAction(tr("Copy the &report as Markdown"), this, [this] {
-    window_.report(window_.exporter().copyReport(), tr("Copied the report."));
-  });
+  menu.addAction(tr("Copy this &view"), tr("Ctrl+Shift+E"), this,
+                 [&] { window_.report(exporter.copyView(), tr("Copied the picture.")); });
+  menu.addAction(tr("Copy the &report as Markdown"), this,
+                 [&] { window_.report(exporter.copyReport(), tr("Copied the report.")); });
   connect(&menu, &QMenu::aboutToShow, this, [=, this, &exporter] {
     slides->setEnabled(exporter.hasLesson());
     table->setEnabled(!exporter.needsRun("table.csv") || !window_.work().pinned().empty());

@@ -11,17 +11,15 @@ namespace {
 
 Result<void> takeError(Document& document, const std::string& message) {
   MATLENS_TRY(const MessageReading reading, readErrorMessage(message));
-  document.edit(reading.text, QObject::tr("Paste an error message"));
-  QStringList notes;
-  for (const std::string& note : reading.notes) notes.append(qt(note));
-  if (!notes.isEmpty()) emit document.noticed(notes.join(' '));
+  document.edit(reading.text, tr("Paste an error message"));
+  if (!reading.notes.empty()) emit document.noticed(qt(reading.notes).join(' '));
   return {};
 }
 
 Result<void> takeValues(Document& document, TextField field, const std::string& pasted) {
   ProblemText text = document.text();
   MATLENS_TRY(text.*field, valuesOnOneLine(pasted));
-  document.edit(text, QObject::tr("Paste values"));
+  document.edit(text, tr("Paste values"));
   return {};
 }
 
@@ -31,7 +29,7 @@ void takeTensorFiles(Document& document, const QStringList& paths) {
   ProblemText text = document.text();
   if (paths.size() == 1) {
     if (const auto named = withNamedTensors(text, paths[0].toStdString()))
-      return document.edit(*named, QObject::tr("Drop files"));
+      return document.edit(*named, tr("Drop files"));
   }
   size_t next = paths.size() == 1 ? nextFreeField(text) : 0;
   for (const QString& path : paths.first(std::min<qsizetype>(paths.size(), tensorFields.size()))) {
@@ -39,7 +37,7 @@ void takeTensorFiles(Document& document, const QStringList& paths) {
     if (operand.isEmpty()) return;
     text.*tensorFields[next++] = operand.toStdString();
   }
-  document.edit(text, QObject::tr("Drop files"));
+  document.edit(text, tr("Drop files"));
 }
 
 Result<void> takeText(Document& document, const QString& text) {

@@ -9,7 +9,6 @@
 #include <QMimeData>
 #include <QTabBar>
 
-#include "ui/base/strings.h"
 #include "ui/learn/learn_view.h"
 #include "ui/scenes/text_scene.h"
 #include "ui/verify/values_view.h"
@@ -58,14 +57,9 @@ MainWindow::MainWindow(const WindowOptions& options)
 
   headline_->setContentsMargins(20, 10, 20, 2);
   headline_->setFixedHeight(62);
-  auto* main = makeLayout<QVBoxLayout>(nullptr, {}, 0);
-  main->addWidget(headline_);
-  main->addWidget(tabs_, 1);
-  main->addWidget(results_);
   setCentralWidget(new QWidget);
-  auto* layout = makeLayout<QHBoxLayout>(centralWidget(), {}, 0);
-  layout->addWidget(sidebar_);
-  layout->addLayout(main, 1);
+  QLayout* main = makeColumn(nullptr, {}, 0, {headline_, {tabs_, 1}, results_});
+  makeRow(centralWidget(), {}, 0, {sidebar_, {main, 1}});
 
   menuBar()->addMenu(fileMenu_);
   addEditMenu();
@@ -262,8 +256,7 @@ void MainWindow::showWhatArrived() {
 
 Result<void> MainWindow::open(const QString& path) {
   if (!QFileInfo(path).isFile())
-    return fail(ErrorCode::BadFile, "{}",
-                tr("Cannot open %1. There is no such file.").arg(path).toStdString());
+    return refuse(tr("Cannot open %1. There is no such file.").arg(path), ErrorCode::BadFile);
   const bool mayBeWork = isSavedWork(path.toStdString());
   if (!(mayBeWork && loadWork(path.toStdString())) && offerToTabs(*tabs_, path)) return {};
   if (!mayBeWork) {
@@ -277,8 +270,6 @@ Result<void> MainWindow::open(const QString& path) {
   if (!note.isEmpty()) results_->showNotice(note);
   return {};
 }
-
-Result<void> MainWindow::exportTo(const QString& path) { return exporter_->write(path); }
 
 bool MainWindow::event(QEvent* event) {
   if (event->type() == QEvent::WindowActivate) document_.refresh();

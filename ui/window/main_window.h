@@ -5,10 +5,10 @@
 #include "ui/base/theme.h"
 #include "ui/document/background_run.h"
 #include "ui/document/work_file.h"
+#include "ui/export/exporter.h"
 
 namespace matlens {
 
-class Exporter;
 class FileMenu;
 class LearnView;
 class ResultsPanel;
@@ -48,8 +48,6 @@ class MainWindow : public QMainWindow {
   void setPresenting(bool presenting);
   /// Saved work, a file that a tab takes, or a tensor.
   Result<void> open(const QString& path);
-  /// As `Exporter::write`.
-  Result<void> exportTo(const QString& path);
   /// Tells the user of a failure, or else says `done` if that is given.
   void report(const Result<void>& result, const QString& done = {});
 

@@ -2,8 +2,7 @@
 
 #include <QAbstractTextDocumentLayout>
 #include <QDesktopServices>
-
-#include <QLineEdit>
+#include <QFile>
 #include <QRegularExpression>
 #include <QScrollBar>
 #include <QShortcut>
@@ -11,7 +10,6 @@
 #include <QTextBrowser>
 #include <QTextTable>
 
-#include <QFile>
 #include "ui/base/theme.h"
 #include "ui/widgets/widgets.h"
 
@@ -101,12 +99,7 @@ ManualWindow::ManualWindow(QWidget* parent) : QDialog(parent), browser_(new Brow
   auto* search = new QLineEdit;
   search->setPlaceholderText(tr("Find on this page"));
   search->setAccessibleName(search->placeholderText());
-  auto* bar = makeLayout<QHBoxLayout>(nullptr, {}, 6);
-  for (QWidget* widget : std::initializer_list<QWidget*>{back, home, search})
-    bar->addWidget(widget);
-  auto* layout = makeLayout<QVBoxLayout>(this, {10, 10, 10, 10}, 8);
-  layout->addLayout(bar);
-  layout->addWidget(browser_);
+  makeColumn(this, {10, 10, 10, 10}, 8, {makeRow(nullptr, {}, 6, {back, home, search}), browser_});
 
   connect(browser_, &QTextBrowser::anchorClicked, this, &ManualWindow::follow);
   connect(browser_, &QTextBrowser::sourceChanged, this, &ManualWindow::style);

@@ -1,20 +1,15 @@
 #include "ui/window/problem_form.h"
 
 #include <QAction>
-#include <QComboBox>
-
-#include <QKeyEvent>
-#include <QLineEdit>
-#include <QMimeData>
-
 #include <QApplication>
 #include <QClipboard>
+#include <QKeyEvent>
+#include <QMimeData>
+
 #include "engine/core/number_text.h"
-#include "ui/base/strings.h"
 #include "ui/base/theme.h"
 #include "ui/document/document.h"
 #include "ui/widgets/tensor_chooser.h"
-#include "ui/widgets/widgets.h"
 #include "ui/window/intake.h"
 #include "ui/window/size_sliders.h"
 
@@ -104,10 +99,7 @@ QLineEdit* ProblemForm::makeOperand(const QString& placeholder) {
 void ProblemForm::addField(QGridLayout& grid, int row, int column, int span, std::string_view name,
                            const QString& label, QWidget* editor, QLayout* around) {
   const auto& field = *std::ranges::find(textFields, name, &Field<std::string>::name);
-  editor->setObjectName(qt(name));
-  editor->setAccessibleName(QString(label).remove('&'));
-  editor->setToolTip(qt(field.help));
-  editor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  shrinkable(named(qt(name), editor, QString(label).remove('&')))->setToolTip(qt(field.help));
   addLabelled(grid, 3 * row, column, span, label, editor, around);
   if (column == 0) {
     QLabel* complaint = makeLabel({}, "error");
@@ -123,8 +115,7 @@ void ProblemForm::addField(QGridLayout& grid, int row, int column, int span, std
 void ProblemForm::addOperand(QGridLayout& grid, int row, const QString& letter,
                              bool ProblemText::* transpose, bool ProblemText::* adjoint) {
   QLineEdit* line = makeOperand("8, 128, 768");
-  auto* around = makeLayout<QHBoxLayout>(nullptr, {}, 4);
-  around->addWidget(line, 1);
+  auto* around = makeRow(nullptr, {}, 4, {{line, 1}});
   const auto addFlag = [&](QToolButton* button, bool ProblemText::* flag,
                            bool ProblemText::* excluded) {
     button->setCheckable(true);

@@ -1,15 +1,9 @@
 #pragma once
 
-#include <QWidget>
 #include <map>
 
 #include "engine/problem/problem_text.h"
-
-class QAbstractButton;
-class QComboBox;
-class QGridLayout;
-class QLabel;
-class QLineEdit;
+#include "ui/widgets/widgets.h"
 
 namespace matlens {
 

@@ -11,7 +11,7 @@ void ResultsModel::setReports(Report present, std::vector<Report> pinned) {
   reports_ = std::move(pinned);
   reports_.insert(reports_.begin(), std::move(present));
   rows_.clear();
-  slowest_ = 1e-12;
+  slowest_ = 1e-12;  // Not 0, since it divides.
   for (size_t report = 0; report < reports_.size(); ++report) {
     if (report > 0) rows_.push_back({report});
     for (const Run& run : reports_[report].runs) {

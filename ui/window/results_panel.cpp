@@ -1,24 +1,18 @@
 #include "ui/window/results_panel.h"
 
 #include <QHeaderView>
-#include <QProgressBar>
-#include <QPushButton>
 #include <QStyledItemDelegate>
-#include <QTableView>
 
-#include <fmt/format.h>
 #include "engine/sweep/kernel_run.h"
 #include "ui/document/background_run.h"
 #include "ui/document/work_file.h"
 #include "ui/scenes/draw.h"
-#include "ui/widgets/banner.h"
-#include "ui/widgets/widgets.h"
 
 namespace matlens {
 namespace {
 
 constexpr int rowHeight = 25;
-constexpr int mostRows = 8;
+constexpr int mostRows = 8;  // More would leave the tabs too little of 720 pixels.
 
 /// Draws the median as a bar and the verdict as a badge.
 class ResultsDelegate : public QStyledItemDelegate {
@@ -65,53 +59,28 @@ ResultsPanel::ResultsPanel(Document& document, WorkFile& work, BackgroundRun& ru
                            QMenu* exportMenu)
     : document_(document),
       work_(work),
-      status_(makeLabel({}, "caption")),
-      progress_(new QProgressBar),
-      cancel_(new QPushButton(tr("Cancel"))),
-      pin_(new QPushButton(tr("Pin"))),
-      unpin_(new QPushButton(tr("Unpin"))),
-      unfold_(new QPushButton(tr("Table"))),
-      banner_(new Banner("message")),
-      table_(new QTableView) {
+      cancel_(makeButton("cancel", tr("Cancel"), [&run] { run.cancel(); })),
+      pin_(makeButton("pin", tr("Pin"), [this] { pin(); })),
+      unpin_(makeButton("unpin", tr("Unpin"), [this] { unpin(); })) {
   setObjectName("results");
-  status_->setObjectName("status");
-  status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  progress_->setTextVisible(false);
-  progress_->setFixedWidth(220);
-  progress_->setAccessibleName(tr("Progress"));
-  cancel_->setObjectName("cancel");
-  pin_->setObjectName("pin");
   pin_->setToolTip(tr("Keep these results, to compare later ones with (Ctrl+P)"));
-  unpin_->setObjectName("unpin");
   unpin_->setToolTip(tr("Let go of the selected pinned run, or else of the last one"));
-  unfold_->setObjectName("unfold");
   unfold_->setCheckable(true);
   noticeEnd_.setSingleShot(true);
-  noticeEnd_.setInterval(4000);
+  noticeEnd_.setInterval(4000);  // Time to read one line.
   auto* exportButton = new QPushButton(tr("Export…"));
   exportButton->setMenu(exportMenu);
-  auto* bar = makeLayout<QHBoxLayout>(nullptr, {6, 0, 0, 0}, 10);
-  bar->addWidget(makeLabel(tr("Results"), "heading"));
-  bar->addWidget(status_, 1);
-  for (QWidget* widget :
-       std::initializer_list<QWidget*>{progress_, cancel_, unfold_, pin_, unpin_, exportButton})
-    bar->addWidget(widget);
-
   setUpTable();
-  auto* layout = makeLayout<QVBoxLayout>(this, {14, 6, 16, 6}, 3);
-  layout->addLayout(bar);
-  layout->addWidget(banner_);
-  layout->addWidget(table_);
+  QLabel* heading = makeLabel(tr("Results"), "heading");
+  QLayout* bar =
+      makeRow(nullptr, {6, 0, 0, 0}, 10,
+              {heading, {status_, 1}, progress_, cancel_, unfold_, pin_, unpin_, exportButton});
+  makeColumn(this, {14, 6, 16, 6}, 3, {bar, banner_, table_});
 
   connect(table_, &QTableView::activated, this,
           [this](const QModelIndex& index) { activate(index.row()); });
-  connect(pin_, &QPushButton::clicked, this, &ResultsPanel::pin);
-  connect(unpin_, &QPushButton::clicked, this, [this] {
-    work_.unpin(model_.pinAt(table_->currentIndex().row()).value_or(work_.pinned().size() - 1));
-  });
   connect(unfold_, &QPushButton::toggled, this, &ResultsPanel::fit);
   connect(&work, &WorkFile::pinsChanged, this, &ResultsPanel::showResults);
-  connect(cancel_, &QPushButton::clicked, &run, &BackgroundRun::cancel);
   const auto hideBanner = [this] {
     banner_->hide();
     fit();
@@ -137,20 +106,10 @@ ResultsPanel::ResultsPanel(Document& document, WorkFile& work, BackgroundRun& ru
 void ResultsPanel::setUpTable() {
   table_->setModel(&model_);
   table_->setItemDelegate(new ResultsDelegate(table_));
-  table_->setAccessibleName(tr("Results"));
-  table_->setShowGrid(false);
-  table_->setWordWrap(false);
-  table_->setTabKeyNavigation(false);
-  table_->setSelectionBehavior(QAbstractItemView::SelectRows);
-  table_->setSelectionMode(QAbstractItemView::SingleSelection);
+  styleAsList(*table_, rowHeight);
   table_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  table_->verticalHeader()->hide();
-  table_->verticalHeader()->setMinimumSectionSize(rowHeight);
-  table_->verticalHeader()->setDefaultSectionSize(rowHeight);
   QHeaderView* header = table_->horizontalHeader();
   header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-  header->setHighlightSections(false);
-  header->setSectionResizeMode(QHeaderView::ResizeToContents);
   header->setSectionResizeMode(ResultsTable::Median, QHeaderView::Stretch);
   header->setSectionResizeMode(ResultsTable::Grade, QHeaderView::Fixed);
   header->resizeSection(ResultsTable::Grade, 104);
@@ -192,6 +151,10 @@ void ResultsPanel::pin() {
   if (const SharedResults results = document_.results()) work_.pin(results->report);
 }
 
+void ResultsPanel::unpin() {
+  work_.unpin(model_.pinAt(table_->currentIndex().row()).value_or(work_.pinned().size() - 1));
+}
+
 void ResultsPanel::activate(int row) {
   const std::optional<size_t> pinned = model_.pinAt(row);
   if (!pinned) return emit runActivated(row);
@@ -226,7 +189,6 @@ void ResultsPanel::showResults() {
   table_->setFixedHeight(table_->horizontalHeader()->sizeHint().height() +
                          std::min(rows, mostRows) * rowHeight);
   fit();
-
   showVerdict(runs);
 }
 
@@ -245,7 +207,7 @@ void ResultsPanel::showVerdict(const std::vector<Run>& runs) {
   if (verdict.grade != Grade::Pass) {
     showError(said);
   } else if (!verdict.blindSpots.empty()) {
-    showNotice(qt(fmt::format("{}", fmt::join(verdict.blindSpots, " "))));
+    showNotice(qt(verdict.blindSpots).join(' '));
   }
 }
 

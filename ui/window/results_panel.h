@@ -1,20 +1,17 @@
 #pragma once
 
-#include <QFrame>
+#include <QTableView>
 #include <QTimer>
 
+#include "ui/widgets/banner.h"
+#include "ui/widgets/widgets.h"
 #include "ui/window/results_model.h"
 
-class QLabel;
 class QMenu;
-class QProgressBar;
-class QPushButton;
-class QTableView;
 
 namespace matlens {
 
 class BackgroundRun;
-class Banner;
 class Document;
 class WorkFile;
 
@@ -45,20 +42,21 @@ class ResultsPanel : public QFrame {
   void showRunning(bool running);
   void setUpTable();
   void activate(int row);
+  void unpin();
   void fit();
 
   Document& document_;
   WorkFile& work_;
   Room room_ = Room::Table;
   ResultsModel model_;
-  QLabel* status_;
-  QProgressBar* progress_;
+  QLabel* status_ = shrinkable(named("status", makeLabel({}, "caption")));
+  QProgressBar* progress_ = makeProgressBar(220);
   QPushButton* cancel_;
   QPushButton* pin_;
   QPushButton* unpin_;
-  QPushButton* unfold_;
-  Banner* banner_;
-  QTableView* table_;
+  QPushButton* unfold_ = named("unfold", new QPushButton(tr("Table")));
+  Banner* banner_ = new Banner("message");
+  QTableView* table_ = named({}, new QTableView, tr("Results"));
   QTimer noticeEnd_;
 };
 

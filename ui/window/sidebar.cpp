@@ -1,12 +1,8 @@
 #include "ui/window/sidebar.h"
 
-#include <QListWidget>
-#include <QPushButton>
-
 #include "ui/document/document.h"
 #include "ui/document/examples.h"
 #include "ui/widgets/run_form.h"
-#include "ui/widgets/widgets.h"
 #include "ui/window/problem_form.h"
 
 namespace matlens {
@@ -15,38 +11,25 @@ Sidebar::Sidebar(Document& document, std::span<const Backend> backends, const Ru
     : document_(document),
       problem_(new ProblemForm(document)),
       run_(new RunForm(backends, options)),
-      more_(new QPushButton),
-      runButton_(new QPushButton(tr("Run and verify    Ctrl+Enter"))),
-      examples_(new QListWidget) {
+      runButton_(
+          makeButton("run", tr("Run and verify    Ctrl+Enter"), [this] { emit runRequested(); })) {
   setObjectName("sidebar");
   setFixedWidth(276);
-  more_->setObjectName("more");
   more_->setCheckable(true);
-  runButton_->setObjectName("run");
-  examples_->setObjectName("examples");
-  examples_->setAccessibleName(tr("Examples"));
   examples_->setSizeAdjustPolicy(QAbstractScrollArea::AdjustToContents);
   examples_->setMinimumHeight(130);
   examples_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   for (const Example& example : examples()) examples_->addItem(example.name);
 
   auto* content = new QWidget;
-  auto* layout = makeLayout<QVBoxLayout>(content, {16, 12, 16, 8}, 0);
-  layout->addWidget(makeLabel(tr("Problem"), "heading"));
-  layout->addWidget(problem_);
-  layout->addSpacing(12);
-  layout->addWidget(runButton_);
-  layout->addSpacing(6);
-  layout->addWidget(more_);
-  layout->addWidget(problem_->extras());
-  layout->addWidget(run_);
-  layout->addSpacing(12);
-  layout->addWidget(makeLabel(tr("Examples"), "heading"));
-  layout->addSpacing(6);
-  layout->addWidget(examples_, 1);
+  QLayout* top = makeColumn(
+      nullptr, {}, 0, {makeLabel(tr("Problem"), "heading"), problem_, 12, runButton_, 6, more_});
+  QLabel* heading = makeLabel(tr("Examples"), "heading");
+  makeColumn(content, {16, 12, 16, 8}, 0,
+             {top, problem_->extras(), run_, 12, heading, 6, {examples_, 1}});
   QScrollArea* scroll = makeVerticalScroll(content);
   scroll->setFocusPolicy(Qt::NoFocus);
-  makeLayout<QVBoxLayout>(this, {}, 0)->addWidget(scroll);
+  makeColumn(this, {}, 0, {scroll});
 
   const auto chooseExample = [this](const QListWidgetItem* item) {
     const Example& example = examples()[examples_->row(item)];
@@ -57,7 +40,6 @@ Sidebar::Sidebar(Document& document, std::span<const Backend> backends, const Ru
   });
   connect(examples_, &QListWidget::itemActivated, this, chooseExample);
   connect(more_, &QPushButton::toggled, this, &Sidebar::refresh);
-  connect(runButton_, &QPushButton::clicked, this, &Sidebar::runRequested);
   connect(problem_, &ProblemForm::runRequested, this, &Sidebar::runRequested);
   connect(&document, &Document::problemChanged, this, &Sidebar::refresh);
   refresh();

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <QFrame>
+#include <QListWidget>
 
 #include "engine/backends/backend.h"
-
-class QListWidget;
-class QPushButton;
+#include "ui/widgets/widgets.h"
 
 namespace matlens {
 
@@ -32,9 +30,9 @@ class Sidebar : public QFrame {
   Document& document_;
   ProblemForm* problem_;
   RunForm* run_;
-  QPushButton* more_;
+  QPushButton* more_ = named("more", new QPushButton);
   QPushButton* runButton_;
-  QListWidget* examples_;
+  QListWidget* examples_ = named("examples", new QListWidget, tr("Examples"));
 };
 
 }  // namespace matlens

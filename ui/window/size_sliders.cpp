@@ -1,12 +1,7 @@
 #include "ui/window/size_sliders.h"
 
-#include <QLineEdit>
-#include <QSlider>
-
 #include "engine/core/number_text.h"
-#include "ui/base/strings.h"
 #include "ui/document/document.h"
-#include "ui/widgets/widgets.h"
 
 namespace matlens {
 namespace {
@@ -26,10 +21,7 @@ int positionOf(const NamedSize& name) {
 }  // namespace
 
 SizeSliders::SizeSliders(Document& document, QWidget& before)
-    : QWidget(before.parentWidget()),
-      document_(document),
-      before_(&before),
-      grid_(makeLayout<QGridLayout>(this, {0, 10, 0, 0}, 3)) {
+    : QWidget(before.parentWidget()), document_(document), before_(&before) {
   grid_->setHorizontalSpacing(8);
   grid_->setColumnStretch(1, 1);
   connect(&document, &Document::problemChanged, this, &SizeSliders::refresh);
@@ -84,10 +76,8 @@ void SizeSliders::refresh() {
     if (index >= names.size()) continue;
     name = names[index].name;
     label->setText(fontMetrics().elidedText(qt(name), Qt::ElideRight, 64));
-    slider->setObjectName("slider " + qt(name));
-    slider->setAccessibleName(tr("Size of %1").arg(qt(name)));
-    number->setObjectName("size " + qt(name));
-    number->setAccessibleName(tr("Size of %1, as a number").arg(qt(name)));
+    named("slider " + qt(name), slider, tr("Size of %1").arg(qt(name)));
+    named("size " + qt(name), number, tr("Size of %1, as a number").arg(qt(name)));
     const QSignalBlocker blocker(slider);
     slider->setValue(positionOf(names[index]));
     const QString text = names[index].bound ? QString::number(names[index].size) : QString();

@@ -1,14 +1,10 @@
 #pragma once
 
-#include <QWidget>
+#include <QSlider>
 #include <optional>
 
 #include "engine/core/shape.h"
-
-class QGridLayout;
-class QLabel;
-class QLineEdit;
-class QSlider;
+#include "ui/widgets/widgets.h"
 
 namespace matlens {
 
@@ -36,7 +32,7 @@ class SizeSliders : public QWidget {
 
   Document& document_;
   QWidget* before_;
-  QGridLayout* grid_;
+  QGridLayout* grid_ = makeLayout<QGridLayout>(this, {0, 10, 0, 0}, 3);
   std::vector<Row> rows_;  ///< Spare ones are hidden, so that a slider outlives its own edits.
 };
 

@@ -17,7 +17,6 @@ namespace matlens {
 
 void addTabs(Tabs& tabs, Document& document, RunForm& runForm,
              const std::function<void()>& present) {
-  const auto tr = [](const char* text) { return Tabs::tr(text); };
   tabs.add("shapes", tr("Shapes"), tr("How the axes line up, and which cells meet"),
            [&] { return new ShapesView(document); });
   tabs.add("values", tr("Errors"), tr("Where a result differs from the reference"),

@@ -10,7 +10,7 @@ namespace {
 
 constexpr double headerHeight = 28;
 constexpr double sumHeight = 46;
-constexpr qsizetype mostTerms = 8;
+constexpr qsizetype mostTerms = 8;  // More would not fit the two lines below a side.
 
 }  // namespace
 

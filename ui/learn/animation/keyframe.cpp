@@ -1,6 +1,5 @@
 #include "ui/learn/animation/keyframe.h"
 
-#include <QCoreApplication>
 #include <cmath>
 
 #include "engine/plan/explain.h"
@@ -11,12 +10,10 @@ namespace matlens::learn {
 namespace {
 
 constexpr double largestCell = 58;
-constexpr double readableCell = 24;
+constexpr double readableCell = 24;  // Its number fits in type that can be read.
 
 /// Builds the formations at one size of cell, with `perRow` items or heads side by side.
 class FormationBuilder {
-  Q_DECLARE_TR_FUNCTIONS(FormationBuilder)
-
  public:
   FormationBuilder(const TileSet& tileSet, double cell, int perRow)
       : tileSet_(tileSet), cell_(cell), perRow_(perRow) {}
@@ -46,7 +43,6 @@ class FormationBuilder {
       case Formation::Result:
         break;
     }
-
     return rowOf({tensor(Matrix::A, {}), sign("×"), tensor(Matrix::B, {}), sign("="),
                   tensor(Matrix::Out, {})},
                  16);
@@ -55,7 +51,6 @@ class FormationBuilder {
  private:
   struct Look {
     bool stored = false;
-
     bool apart = false;
     bool ghost = false;
   };
@@ -84,10 +79,7 @@ class FormationBuilder {
   }
 
   TileGroup tile(Matrix matrix, int item, int head, const Look& look) const {
-    Pose pose{.across = {cell_, 0},
-              .down = {0, cell_},
-
-              .ghost = look.ghost ? 1.0 : 0.0};
+    Pose pose{.across = {cell_, 0}, .down = {0, cell_}, .ghost = look.ghost ? 1.0 : 0.0};
     if (look.stored && tileSet_.turns(matrix)) std::swap(pose.across, pose.down);
     const MatrixTile& shown = tileAt(matrix, item, head);
     return {{{tileSet_.tileOf(matrix, item, head), pose}},
@@ -106,10 +98,7 @@ class FormationBuilder {
 
   TileGroup headLabel(Matrix matrix, int head) const {
     const Index each = headBands(tileSet_.plan(), matrix).headsEach;
-    const Index first = tileSet_.heads()[head] / each * each;
-    const QString range =
-        each == 1 ? QString::number(first) : QString("%1–%2").arg(first).arg(first + each - 1);
-    return labelGroup((each == 1 ? tr("head %1") : tr("heads %1")).arg(range), Label::Note);
+    return labelGroup(headsText(tileSet_.heads()[head] / each * each, each), Label::Note);
   }
 
   /// One batch item: its heads in a row, or in a column where they are slices of rows.

@@ -1,18 +1,14 @@
 #include "ui/learn/animation/storyboard.h"
 
-#include <QCoreApplication>
-
 #include "engine/core/text.h"
 #include "ui/base/strings.h"
 
 namespace matlens::learn {
 namespace {
 
-constexpr double readingSeconds = 1.2;
+constexpr double readingSeconds = 1.2;  // The pause between two chapters.
 
 class Narrator {
-  Q_DECLARE_TR_FUNCTIONS(Narrator)
-
  public:
   explicit Narrator(const TileSet& tileSet)
       : tileSet_(tileSet), problem_(tileSet.problem()), plan_(tileSet.plan()) {}

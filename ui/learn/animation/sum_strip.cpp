@@ -1,6 +1,5 @@
 #include "ui/learn/animation/sum_strip.h"
 
-#include <QCoreApplication>
 #include "ui/learn/animation/tile_painter.h"
 #include "ui/scenes/draw.h"
 
@@ -8,7 +7,7 @@ namespace matlens::learn {
 namespace {
 
 constexpr double chipHeight = 36;
-constexpr double flightBeats = 1.8;
+constexpr double flightBeats = 1.8;  // Above 1, so that a pair leaves before the last has landed.
 constexpr double lit = 0.55;
 
 QRectF partWay(const QRectF& from, const QRectF& to, double amount) {
@@ -31,8 +30,7 @@ SumStrip::SumStrip(const TileSet& tileSet, const Spot& out) : tileSet_(tileSet),
   for (int term = 0; term < std::ssize(terms); ++term, ++beats_) {
     if (term > 0) word("+");
     if (terms[term] == omitted) {
-      word(QCoreApplication::translate("SumStrip", "%L1 more")
-               .arg(tileSet.plan().depth - std::ssize(terms) + 1));
+      word(tr("%L1 more").arg(tileSet.plan().depth - std::ssize(terms) + 1));
       continue;
     }
     number({a, out.row, term});

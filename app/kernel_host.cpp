@@ -89,7 +89,8 @@ class Host {
              .c = tensor("c"),
              .heads = problem["heads"],
              .kv_heads = problem["kv_heads"],
-             .split_columns = problem["split"] == "columns" ? 1 : 0};
+             .split_columns = problem["split"] == "columns" ? 1 : 0,
+             .size = sizeof(matlens_call)};
     da_ = tensor("da");
     db_ = tensor("db");
     matrix_ = problem["mnk"].get<Sizes>();

@@ -8,6 +8,7 @@
 #ifndef MATLENS_KERNEL_H
 #define MATLENS_KERNEL_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #define MATLENS_EXPORT __attribute__((visibility("default")))
@@ -56,7 +57,15 @@ struct matlens_call {
    * results stand side by side. The slices are of b's rows, or else of its columns. */
   int64_t heads, kv_heads;
   int32_t split_columns;
+
+  /* sizeof(struct matlens_call) in the Matlens that is calling. New fields are only ever added
+   * below, with 0 for what holds without them. The other types here keep their layout and values.
+   */
+  int32_t size;
 };
+
+/* Whether the caller is new enough to have filled a field that follows `size`. */
+#define MATLENS_CALL_HAS(call, field) (offsetof(struct matlens_call, field) < (size_t)(call)->size)
 
 /* Any other value that a function returns is reported as a failure. */
 enum matlens_status { MATLENS_DONE = 0, MATLENS_UNSUPPORTED = -1 /* The case is skipped. */ };

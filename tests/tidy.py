@@ -3,17 +3,33 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-# Clang does not know these flags of GCC's, and cannot read its precompiled headers.
-GCC_ONLY = re.compile(
-    r" (-fcx-limited-range|-Wno-maybe-uninitialized|-Winvalid-pch|-Werror"
-    r"|-include \S+cmake_pch.hxx)(?= )"
-)
+# Clang does not know these flags of GCC's.
+GCC_ONLY = re.compile(r" (-fcx-limited-range|-Wno-maybe-uninitialized|-Winvalid-pch|-Werror)(?= )")
+FEWEST_SHARING = 4  # Precompiling takes as long as it saves on about three files.
+
+
+def precompile(entries: list[dict[str, str]], folder: str) -> None:
+    """Clang cannot read GCC's precompiled headers, so it gets its own for each set of flags."""
+    groups = defaultdict(list)
+    for entry in entries:
+        if found := re.fullmatch(r"\S+(.*) -include (\S+_pch.hxx)(.*)( -o .*)", entry["command"]):
+            groups[found[1] + found[3], found[2]].append(entry)
+            entry["command"] = f"c++{found[1]}{found[3]}{found[4]}"
+    for number, ((flags, header), group) in enumerate(groups.items()):
+        if len(group) >= FEWEST_SHARING:
+            output = f"{folder}/{number}.pch"
+            options = ["-w", "-fpch-instantiate-templates", "-xc++-header", header, "-o", output]
+            subprocess.run(["clang++-22", *shlex.split(flags), *options], check=True)
+            for entry in group:
+                entry["command"] += f" -include-pch {output}"
 
 
 def main() -> int:
@@ -30,6 +46,7 @@ def main() -> int:
             commands[entry["file"]] = entry | {"command": GCC_ONLY.sub("", entry["command"])}
 
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+        precompile(list(commands.values()), folder)
         Path(folder, "compile_commands.json").write_text(json.dumps(list(commands.values())))
 
         def check(source: str) -> bool:

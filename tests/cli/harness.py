@@ -1,6 +1,7 @@
 """Runs the built programs. MATLENS_BUILD names the build folder."""
 
 import ctypes
+import importlib.util
 import json
 import os
 import subprocess
@@ -14,6 +15,8 @@ BUILD = Path(os.environ["MATLENS_BUILD"])
 CLI = BUILD / "bin" / "matlens-cli"
 WINDOW = BUILD / "bin" / "matlens"
 SANITIZED = bool(os.environ.get("MATLENS_SANITIZE"))
+NEEDS_PYTORCH = unittest.skipUnless(importlib.util.find_spec("torch"), "needs PyTorch")
+NEEDS_ML_DTYPES = unittest.skipUnless(importlib.util.find_spec("ml_dtypes"), "needs ml_dtypes")
 
 
 class ProgramTest(unittest.TestCase):

@@ -1,10 +1,12 @@
 """Runs the programs that `matlens-cli code` writes, and compares them with the engine.
 
-NumPy, einsum and the C++ targets need nothing more. For each other target set an interpreter that
-has it: MATLENS_PYTHON_TORCH, MATLENS_PYTHON_TENSORFLOW or MATLENS_PYTHON_PADDLE.
+NumPy, einsum and the C++ targets need nothing more. Each other target needs its library in this
+interpreter, or in the one named by MATLENS_PYTHON_TORCH, MATLENS_PYTHON_TENSORFLOW or
+MATLENS_PYTHON_PADDLE.
 """
 
 import ctypes
+import importlib.util
 import os
 import re
 import sys
@@ -107,13 +109,20 @@ class CodeTest(ProgramTest):
         for target in ("numpy", "einsum"):
             self.check_python(target, sys.executable, 20)
 
-    def test_other_frameworks(self) -> None:
-        for target in ("torch", "tensorflow", "paddle"):
-            with self.subTest(target):
-                python = os.environ.get(f"MATLENS_PYTHON_{target.upper()}")
-                if not python:
-                    self.skipTest(f"no interpreter is named for {target}")
-                self.check_python(target, python, 60)
+    def check_framework(self, target: str, title: str) -> None:
+        python = os.environ.get(f"MATLENS_PYTHON_{target.upper()}")
+        if not python and not importlib.util.find_spec(target):
+            self.skipTest(f"needs {title}")
+        self.check_python(target, python or sys.executable, 60)
+
+    def test_pytorch(self) -> None:
+        self.check_framework("torch", "PyTorch")
+
+    def test_tensorflow(self) -> None:
+        self.check_framework("tensorflow", "TensorFlow")
+
+    def test_paddle(self) -> None:
+        self.check_framework("paddle", "Paddle")
 
     def test_programs_run_by_themselves(self) -> None:
         name = self.save('a "b" \\ c.npy', np.eye(2, dtype="f4"))

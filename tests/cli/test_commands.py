@@ -115,9 +115,9 @@ class CommandsTest(ProgramTest):
         )
         self.assertIn("Out 1.6 GB", done.stderr)
 
+    @unittest.skipIf(SANITIZED, "sanitizers reserve more address space than an emulator has")
     @unittest.skipUnless(
-        shutil.which("qemu-x86_64") and platform.machine() == "x86_64" and not SANITIZED,
-        "needs QEMU",
+        shutil.which("qemu-x86_64") and platform.machine() == "x86_64", "needs QEMU"
     )
     def test_runs_on_a_plain_x86_64(self):
         for dtype in ("f16", "c128"):

@@ -11,13 +11,22 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
-from harness import BUILD, CLI, ProgramTest
+from harness import BUILD, CLI, NEEDS_ML_DTYPES, NEEDS_PYTORCH, ProgramTest
 
 ROOT = Path(__file__).resolve().parents[2]
 KERNELS = Path(__file__).resolve().parent / "kernels"
 EXAMPLES = BUILD / "lib" / "matlens" / "examples"
 QUICK = ("--cases", 120, "--without", "large")
 ALL_BUT_BF16 = ("--dtype", "f32,f64,f16,c64,c128")
+SIZE_CHECK = """
+#include "matlens_kernel.h"
+struct later { char known[sizeof(struct matlens_call)]; double added; };
+int matlens_matmul(const struct matlens_call* call) {
+  return call->size != sizeof *call || !MATLENS_CALL_HAS(call, size) ||
+#define matlens_call later
+         MATLENS_CALL_HAS(call, added);
+}
+"""
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
@@ -84,6 +93,23 @@ class CorrectKernels(SweepTest):
     def test_numpy(self):
         self.passes(*python("matmul", "numpy"), *ALL_BUT_BF16)
         self.passes(*python("full"), *ALL_BUT_BF16, "--with", "heads,scaling", "--without", "large")
+
+    @NEEDS_ML_DTYPES
+    def test_numpy_in_bfloat16(self):
+        answer = self.passes(*python("matmul", "numpy"), *QUICK, "--dtype", "bf16")
+        self.assertEqual(answer["skipped"], 0)
+
+    @NEEDS_PYTORCH
+    def test_pytorch(self):
+        kernel = (*python("matmul", "torch"), "--torch", "cpu", *QUICK)
+        self.assertEqual(self.passes(*kernel, "--dtype", "all")["skipped"], 0)
+        self.assertEqual(self.passes(*kernel, "--with", "gradients")["skipped"], 0)
+
+    def test_a_call_gives_its_size(self):
+        (self.folder / "k.c").write_text(SIZE_CHECK)
+        flags = ("-x", "c", "-shared", "-fPIC", f"-I{ROOT}/engine/sweep")
+        self.start(os.environ["CXX"], *flags, "k.c", "-o", "k.so")
+        self.passes("0,1", "1,1", "--kernel", "k.so")
 
     def test_other_ways_to_be_right(self):
         for name in ("in_place", "in_float64", "in_varying_order", "chatty"):

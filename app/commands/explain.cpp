@@ -14,13 +14,6 @@
 namespace matlens {
 namespace {
 
-Json sizesToJson(const SymbolicShape& sizes) {
-  Json list = Json::array();
-  for (const SymbolicSize& size : sizes)
-    list.push_back(size.isKnown() ? Json(size.value) : Json(formatSize(size)));
-  return list;
-}
-
 Result<void> execute(const Arguments& arguments, Answer& answer) {
   std::string message = arguments.value("MESSAGE");
   if (message.empty() || message == "-") {
@@ -33,8 +26,8 @@ Result<void> execute(const Arguments& arguments, Answer& answer) {
   MATLENS_TRY(const Problem problem, parseOpenProblem(reading.text));
   const Inference inference = infer(problem);
   const std::string cause = inference.plan ? "" : inference.plan.error().message;
-  answer.json.update({{"a", sizesToJson(problem.a.sizes())},
-                      {"b", sizesToJson(problem.b.sizes())},
+  answer.json.update({{"a", toJson(problem.a.sizes())},
+                      {"b", toJson(problem.b.sizes())},
                       {"library", reading.library},
                       {"cause", cause},
                       {"notes", reading.notes},
@@ -45,7 +38,7 @@ Result<void> execute(const Arguments& arguments, Answer& answer) {
       fmt::format("{}{}{}\n\n{}\n{}\n", reading.library, reading.library.empty() ? "" : ": ",
                   headline(problem, inference.plan), drawAlignment(inference.axes), cause);
   for (const Fix& fix : inference.plan ? std::vector<Fix>() : suggestFixes(reading.text, problem)) {
-    const std::string line = fmt::format("{}: {}", fix.label, toArguments(fix.text));
+    const std::string line = describeFix(fix);
     answer.json["fixes"].push_back(line);
     answer.text += fmt::format("  fix: {}\n", line);
   }

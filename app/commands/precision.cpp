@@ -3,7 +3,6 @@
 #include "app/commands/planned.h"
 #include "app/terminal.h"
 #include "engine/core/text.h"
-#include "engine/plan/parse_problem.h"
 #include "engine/run/what_if.h"
 
 namespace matlens {
@@ -15,10 +14,9 @@ Json toJson(const ErrorAtDepth& error) {
 }
 
 Result<void> execute(const Arguments& arguments, Answer& answer) {
-  MATLENS_TRY(const Problem problem, parseProblem(arguments.problem));
-  MATLENS_CHECK(plan(arguments.problem, answer));
+  MATLENS_TRY(const Planned planned, plan(arguments.problem, answer));
   Progress progress;
-  MATLENS_TRY(const std::vector<WhatIf> whatIfs, simulateWhatIfs(problem, progress));
+  MATLENS_TRY(const std::vector<WhatIf> whatIfs, simulateWhatIfs(planned.problem, progress));
   std::vector<std::vector<std::string>> rows(whatIfs[0].curve.size() + 2);
   rows.front() = {"K"};
   rows.back() = {formatCount(whatIfs[0].here.depth) + ", this problem"};

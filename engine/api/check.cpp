@@ -9,7 +9,7 @@
 namespace matlens {
 namespace {
 
-Result<Tensor> borrow(const Buffer& buffer) {
+Result<Tensor> borrow(const StridedBuffer& buffer) {
   const auto& [dtype, data, shape, strides] = buffer;
   if (std::ranges::any_of(shape, [](Index size) { return size < 0; }))
     return fail(ErrorCode::BadArgument, "The shape {} has a negative size.", formatShape(shape));
@@ -25,9 +25,11 @@ Result<Tensor> borrow(const Buffer& buffer) {
 }
 
 /// As the command line would have it, so that both have the same rules and the same messages.
-ProblemText textOf(const Buffer& a, const Buffer& b, const Buffer& out,
+ProblemText textOf(const StridedBuffer& a, const StridedBuffer& b, const StridedBuffer& out,
                    const CheckOptions& options) {
-  const auto typeOf = [](const Buffer& buffer) { return std::string(traits(buffer.dtype).name); };
+  const auto typeOf = [](const StridedBuffer& buffer) {
+    return std::string(traits(buffer.dtype).name);
+  };
   const auto& addend = options.addend;
   return {
       .a = formatShape(a.shape),
@@ -51,8 +53,8 @@ ProblemText textOf(const Buffer& a, const Buffer& b, const Buffer& out,
 
 }  // namespace
 
-Result<Verdict> checkProduct(const Buffer& a, const Buffer& b, const Buffer& out,
-                             const CheckOptions& options) {
+Result<Verdict> checkProduct(const StridedBuffer& a, const StridedBuffer& b,
+                             const StridedBuffer& out, const CheckOptions& options) {
   Operands operands;
   MATLENS_TRY(operands.a, inField("a", borrow(a)));
   MATLENS_TRY(operands.b, inField("b", borrow(b)));

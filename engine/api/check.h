@@ -22,13 +22,13 @@ template <>
 inline constexpr std::optional<DType> dtypeOf<std::complex<double>> = DType::C128;
 
 /// A tensor in the caller's memory. It is read where it lies, and never written.
-struct Buffer {
-  Buffer(DType type, const void* first, Shape sizes, Shape steps = {})
+struct StridedBuffer {
+  StridedBuffer(DType type, const void* first, Shape sizes, Shape steps = {})
       : dtype(type), data(first), shape(std::move(sizes)), strides(std::move(steps)) {}
   template <class T>
     requires(dtypeOf<T>.has_value())
-  Buffer(const T* first, Shape sizes, Shape steps = {})
-      : Buffer(*dtypeOf<T>, first, std::move(sizes), std::move(steps)) {}
+  StridedBuffer(const T* first, Shape sizes, Shape steps = {})
+      : StridedBuffer(*dtypeOf<T>, first, std::move(sizes), std::move(steps)) {}
 
   DType dtype;
   const void* data;  ///< The element whose indices are all 0.
@@ -44,15 +44,15 @@ struct CheckOptions {
   std::optional<Index> kvHeads;
   std::optional<Split> split;
   Value alpha = 1, beta = 1;
-  std::optional<Buffer> addend;
+  std::optional<StridedBuffer> addend;
   Intended arithmetic = Intended::Full;
   int threads = 0;  ///< 0: every core.
 };
 
 /// Judges every element of `out` as alpha·A·B + beta·C, and names its fault if it has one. An
 /// Error means that there is no such product: its shapes clash, for instance.
-Result<Verdict> checkProduct(const Buffer& a, const Buffer& b, const Buffer& out,
-                             const CheckOptions& options = {});
+Result<Verdict> checkProduct(const StridedBuffer& a, const StridedBuffer& b,
+                             const StridedBuffer& out, const CheckOptions& options = {});
 
 /// What is wrong, in sentences. Empty for a pass, so that a test can compare it with "".
 std::string describeFailure(const Result<Verdict>& verdict);

@@ -12,9 +12,9 @@ inline constexpr std::optional<DType> dtypeOf<Eigen::half> = DType::F16;
 template <>
 inline constexpr std::optional<DType> dtypeOf<Eigen::bfloat16> = DType::BF16;
 
-/// A vector is a matrix of one row or one column. The Buffer must not outlive the elements.
+/// A vector is a matrix of one row or one column. The StridedBuffer must not outlive the elements.
 template <class Derived>
-Buffer bufferOf(const Eigen::DenseBase<Derived>& matrix) {
+StridedBuffer bufferOf(const Eigen::DenseBase<Derived>& matrix) {
   static_assert((Derived::Flags & Eigen::DirectAccessBit) != 0,
                 "This expression has no elements in memory. Call eval() on it.");
   const Derived& stored = matrix.derived();

@@ -110,9 +110,9 @@ std::string sampleOf(const Operand& operand, DType type) {
   return isComplex(type) ? fmt::format("{0} + 1j * {0}", normal) : normal;
 }
 
-class Writer {
+class PythonWriter {
  public:
-  Writer(const Problem& problem, const Plan& plan, CodeTarget target)
+  PythonWriter(const Problem& problem, const Plan& plan, CodeTarget target)
       : given_(problem),
         problem_(asNumpy(problem)),
         plan_(plan),
@@ -306,7 +306,7 @@ class Writer {
 }  // namespace
 
 std::string pythonCode(const Problem& problem, const Plan& plan, CodeTarget target) {
-  return Writer(problem, plan, target).write();
+  return PythonWriter(problem, plan, target).write();
 }
 
 }  // namespace matlens

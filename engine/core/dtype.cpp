@@ -1,7 +1,5 @@
 #include "engine/core/dtype.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -133,25 +131,25 @@ void convertElements(DType from, const std::byte* source, DType to, std::byte* t
 Result<DType> parseDType(std::string_view text) {
   // `torch.float32` and `np.float32` name the same type.
   const std::string name = lowerCase(trimmed(text.substr(text.rfind('.') + 1)));
-  std::vector<std::string_view> names;
+  std::string names;
   for (const DTypeTraits& row : table) {
     if (name == row.name || name == row.longName ||
         (!name.empty() && std::ranges::count(row.aliases, name) > 0))
       return static_cast<DType>(&row - table.data());
-    names.push_back(row.name);
+    names += (names.empty() ? "" : &row == &table.back() ? " or " : ", ") + std::string(row.name);
   }
-  return fail(ErrorCode::BadArgument, "'{}' is not a type. Choose {} or {}.", text,
-              fmt::join(names.begin(), names.end() - 1, ", "), names.back());
+  return fail(ErrorCode::BadArgument, "'{}' is not a type. Choose {}.", text, names);
 }
 
 std::string describeTypes(const TensorTypes& types) {
-  std::vector<std::string> others;
+  std::string others;
   for (const auto& [name, type] :
        {std::pair("A", types.a), {"B", types.b}, {"C", types.addend}, {"Out", types.out}}) {
-    if (type != types.common) others.push_back(fmt::format("{}: {}", name, traits(type).longName));
+    if (type == types.common) continue;
+    others += fmt::format("{}{}: {}", others.empty() ? "" : ", ", name, traits(type).longName);
   }
   const std::string common(traits(types.common).longName);
-  return others.empty() ? common : fmt::format("{} ({})", common, fmt::join(others, ", "));
+  return others.empty() ? common : fmt::format("{} ({})", common, others);
 }
 
 }  // namespace matlens

@@ -31,7 +31,7 @@ constexpr Index highestPermutedRank = 6;
 using Sources = std::vector<std::string>;
 
 /// An operand that was typed as a shape.
-struct Typed {
+struct TypedShape {
   std::string_view name;
   std::string ProblemText::* field;
   Sources axes;
@@ -47,17 +47,17 @@ struct Typed {
   }
 };
 
-std::optional<Typed> typed(const ProblemText& text, Role role) {
+std::optional<TypedShape> typed(const ProblemText& text, Role role) {
   const auto field = role == Role::A   ? &ProblemText::a
                      : role == Role::B ? &ProblemText::b
                                        : &ProblemText::addend;
   NameScope scope;
   const Result<NamedShape> shape = parseOpenShape(text.*field, scope);
   if (trimmed(text.*field).empty() || namesFile(text.*field) || !shape) return std::nullopt;
-  return Typed{role == Role::A   ? "A"
-               : role == Role::B ? "B"
-                                 : "C",
-               field, shape->sources, shape->dtype};
+  return TypedShape{role == Role::A   ? "A"
+                    : role == Role::B ? "B"
+                                      : "C",
+                    field, shape->sources, shape->dtype};
 }
 
 Edit relabelled(Edit edit, std::string label) {
@@ -105,13 +105,13 @@ std::vector<Shape> nearOrders(Index rank) {
   return orders;
 }
 
-Edit permuted(const Typed& operand, const Shape& order) {
+Edit permuted(const TypedShape& operand, const Shape& order) {
   Sources axes;
   for (const Index axis : order) axes.push_back(operand.axes[axis]);
   return operand.becomes("Permute", axes, Permutation);
 }
 
-void addAxisEdits(const Typed& operand, Index otherRank, std::vector<Edit>& edits) {
+void addAxisEdits(const TypedShape& operand, Index otherRank, std::vector<Edit>& edits) {
   const auto reshape = [&](std::string_view how, const Sources& axes, int cost) {
     edits.push_back(
         relabelled(operand.becomes("", axes, cost),
@@ -178,13 +178,13 @@ void addOptionEdits(const Problem& problem, const Inference& inference, std::vec
 }
 
 /// `batch`, then the operand's last two axes.
-Sources withBatch(Sources batch, const Typed& operand) {
+Sources withBatch(Sources batch, const TypedShape& operand) {
   batch.insert(batch.end(), operand.axes.end() - 2, operand.axes.end());
   return batch;
 }
 
 /// What other dialects do by themselves, spelled out as a reshape.
-void addBatchEdits(const Problem& problem, const Typed& a, const Typed& b,
+void addBatchEdits(const Problem& problem, const TypedShape& a, const TypedShape& b,
                    std::vector<Edit>& edits) {
   if (a.rank() < 2 || b.rank() < 2) return;
   const Sources batchA(a.axes.begin(), a.axes.end() - 2);
@@ -204,7 +204,7 @@ void addBatchEdits(const Problem& problem, const Typed& a, const Typed& b,
         "Merge the batch axes of both"));
   }
   const bool growsB = countB.value <= countA.value;
-  const Typed& smaller = growsB ? b : a;
+  const TypedShape& smaller = growsB ? b : a;
   const bool stretches = std::min(countA.value, countB.value) == 1;
   edits.push_back(smaller.becomes(stretches ? "Expand" : "Resize",
                                   withBatch(growsB ? batchA : batchB, smaller),
@@ -240,8 +240,8 @@ Edit toggleTranspose(const Problem& problem, Role role) {
 
 std::vector<Edit> axisEdits(const ProblemText& text, const Problem& problem) {
   std::vector<Edit> edits;
-  const std::optional<Typed> a = typed(text, Role::A);
-  const std::optional<Typed> b = typed(text, Role::B);
+  const std::optional<TypedShape> a = typed(text, Role::A);
+  const std::optional<TypedShape> b = typed(text, Role::B);
   if (b) addAxisEdits(*b, problem.a.rank(), edits);
   if (a) addAxisEdits(*a, problem.b.rank(), edits);
   if (!a || !b || a->rank() != b->rank()) return edits;
@@ -260,8 +260,8 @@ std::vector<Edit> candidateEdits(const ProblemText& text, const Problem& problem
   const Edit flipA = toggleTranspose(problem, Role::A);
   const Edit flipB = toggleTranspose(problem, Role::B);
   std::vector<Edit> edits = axisEdits(text, problem);
-  const std::optional<Typed> a = typed(text, Role::A);
-  const std::optional<Typed> b = typed(text, Role::B);
+  const std::optional<TypedShape> a = typed(text, Role::A);
+  const std::optional<TypedShape> b = typed(text, Role::B);
   if (a && b) addBatchEdits(problem, *a, *b, edits);
   addOptionEdits(problem, inference, edits);
   // A second slip is most often a forgotten transpose.

@@ -10,7 +10,7 @@
 namespace matlens {
 namespace {
 
-using Cell = std::optional<AxisCell> AlignedAxis::*;
+using TensorRow = std::optional<AxisCell> AlignedAxis::*;
 
 void explainOperand(std::string_view name, const Operand& operand, Dialect dialect,
                     std::vector<Step>& steps) {
@@ -35,7 +35,8 @@ void explainOperand(std::string_view name, const Operand& operand, Dialect diale
   }
 }
 
-std::string explainStretch(std::string_view name, Cell cell, const std::vector<AlignedAxis>& axes) {
+std::string explainStretch(std::string_view name, TensorRow cell,
+                           const std::vector<AlignedAxis>& axes) {
   SymbolicShape own;
   SymbolicSize uses;
   for (const AlignedAxis& axis : axes) {

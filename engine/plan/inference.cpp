@@ -9,10 +9,10 @@
 namespace matlens {
 namespace {
 
-using Row = std::optional<AxisCell> AlignedAxis::*;
+using TensorRow = std::optional<AxisCell> AlignedAxis::*;
 
 /// The strides of a tensor along each aligned axis, and 0 along those that it lacks.
-Shape stridesOf(const Operand& operand, const std::vector<AlignedAxis>& axes, Row row) {
+Shape stridesOf(const Operand& operand, const std::vector<AlignedAxis>& axes, TensorRow row) {
   Shape own = rowMajorStrides(operand.shape);
   if (operand.transpose && operand.rank() >= 2) std::swap(own.back(), own[own.size() - 2]);
   Shape strides;
@@ -66,7 +66,7 @@ class Planner {
 
  private:
   /// An axis of size 1 may stretch, so it has stride 0.
-  Shape stretching(Shape strides, Row row) const {
+  Shape stretching(Shape strides, TensorRow row) const {
     for (size_t axis = 0; axis < axes_.size(); ++axis) {
       if (axes_[axis].*row && (axes_[axis].*row)->size == 1) strides[axis] = 0;
     }

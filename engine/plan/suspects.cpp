@@ -14,9 +14,9 @@
 namespace matlens {
 namespace {
 
-class Finder {
+class SuspectFinder {
  public:
-  Finder(const ProblemText& text, const Problem& problem, const Inference& inference)
+  SuspectFinder(const ProblemText& text, const Problem& problem, const Inference& inference)
       : text_(text), problem_(problem), inference_(inference), plan_(*inference.plan) {}
 
   std::vector<Suspect> run() && {
@@ -149,7 +149,7 @@ class Finder {
 
 std::vector<Suspect> findSuspects(const ProblemText& text, const Problem& problem,
                                   const Inference& inference) {
-  return inference.plan ? Finder(text, problem, inference).run() : std::vector<Suspect>();
+  return inference.plan ? SuspectFinder(text, problem, inference).run() : std::vector<Suspect>();
 }
 
 }  // namespace matlens

@@ -94,7 +94,7 @@ std::vector<NamedSize> repairs(const Problem& problem, const Condition& broken) 
 }
 
 /// Depth first, from stand-ins to repaired stand-ins.
-class Search {
+class StandInSearch {
  public:
   std::optional<Problem> from(const Result<Problem>& start, int repairsLeft) {
     if (!start || std::ssize(tried_) == mostAttempts ||
@@ -135,7 +135,7 @@ Problem withStandIns(Problem problem) {
   }
   Problem start = substituted(std::move(varied)).value_or(std::move(problem));
   for (int depth = 3; depth <= mostRepairs; depth *= 2) {
-    if (auto found = Search().from(start, depth)) return *found;
+    if (auto found = StandInSearch().from(start, depth)) return *found;
   }
   return start;
 }

@@ -13,7 +13,7 @@
 namespace matlens {
 namespace {
 
-constexpr double uncachedBytes = 512 << 20;
+constexpr double uncachedBytes = 512 << 20;  // More than the caches that one core can reach.
 constexpr Index page = 4096;
 
 /// The best sample, since a limit is what nothing disturbed.
@@ -55,7 +55,7 @@ Result<Limits> measureLimits(DType type, double problemBytes, const RunOptions& 
                                : type == DType::BF16 && kernels.isa.pairs
                                    ? cpu::TileInput::Bf16Pairs
                                    : cpu::TileInput::F32;
-  constexpr Index rounds = 200'000;
+  constexpr Index rounds = 200'000;  // About a millisecond, in which starting threads is lost.
   const auto spin = [&](int /*thread*/) { module.spin(input, rounds); };
   MATLENS_TRY(const double seconds, fastestCall([&] { onThreads(threads, spin); }, progress));
 

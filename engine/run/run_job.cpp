@@ -18,16 +18,17 @@ namespace {
 
 constexpr double workingBytes = 64e6;  // Scratch memory, stacks and the program itself.
 
-struct Choice {
+struct ChosenBackend {
   const Backend* backend;
   std::string device;
   bool required;
 };
 
 /// Probes before anything is allocated, so that a missing back end is reported at once.
-Result<std::vector<Choice>> chooseBackends(const RunOptions& options,
-                                           std::span<const Backend> backends, Report& report) {
-  std::vector<Choice> chosen;
+Result<std::vector<ChosenBackend>> chooseBackends(const RunOptions& options,
+                                                  std::span<const Backend> backends,
+                                                  Report& report) {
+  std::vector<ChosenBackend> chosen;
   std::vector<std::string> seen;
   for (const auto* names : {&options.backends, &options.optionalBackends}) {
     for (const std::string& name : *names) {
@@ -51,7 +52,7 @@ Result<std::vector<Choice>> chooseBackends(const RunOptions& options,
   return chosen;
 }
 
-Result<Candidate> runBackend(const Choice& choice, Job job, DType outType, Report& report) {
+Result<Candidate> runBackend(const ChosenBackend& choice, Job job, DType outType, Report& report) {
   Progress& progress = *job.progress;
   progress.begin("Running " + choice.backend->title);
   MATLENS_TRY(job.out, Tensor::allocate(outType, job.plan.shape));
@@ -198,7 +199,7 @@ Result<Results> runJob(const Problem& problem, Job job, std::span<const Backend>
     MATLENS_TRY(job.operands, loadOperands(problem, options.threads, progress));
   }
   std::vector<Candidate> candidates;
-  for (const Choice& choice : chosen) {
+  for (const ChosenBackend& choice : chosen) {
     if (const Result<Candidate> ran = runBackend(choice, job, report.types.out, report)) {
       candidates.push_back(*ran);
     } else if (choice.required || ran.error().code != ErrorCode::Unavailable) {

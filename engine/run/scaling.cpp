@@ -16,9 +16,9 @@
 namespace matlens {
 namespace {
 
-constexpr double slowCallSeconds = 0.3;
-constexpr double mostBytes = 1e9;
-constexpr int samplesPerPoint = 5;
+constexpr double slowCallSeconds = 0.3;  // Keeps a sweep of ten points within a short wait.
+constexpr double mostBytes = 1e9;        // Generating more would take longer than timing it.
+constexpr int samplesPerPoint = 5;       // The fewest whose median ignores two disturbed ones.
 
 /// The `cpu` back end as a caller without a batched product would use it: one call for each matrix.
 class CallLoop : public Execution {

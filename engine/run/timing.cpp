@@ -9,10 +9,10 @@ namespace {
 
 constexpr double warmUpSeconds = 0.02;   // Caches, thread pools and clock speed settle.
 constexpr double sampleSeconds = 50e-6;  // A thousand times the cost of reading the clock.
-constexpr double budgetSeconds = 0.15;
-constexpr double slowCallSeconds = 2;  // Warming up is lost in a call this long.
-constexpr Index mostCallsPerSample = 4096;
-constexpr size_t mostSamples = 200;
+constexpr double budgetSeconds = 0.15;   // A run of four back ends still answers within a second.
+constexpr double slowCallSeconds = 2;    // Warming up is lost in a call this long.
+constexpr Index mostCallsPerSample = 4096;  // Ends the doubling for a call that does nothing.
+constexpr size_t mostSamples = 200;         // More would only lengthen the document.
 
 }  // namespace
 

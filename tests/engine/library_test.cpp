@@ -27,7 +27,7 @@ class Scattered {
     }
   }
 
-  Buffer buffer() const {
+  StridedBuffer buffer() const {
     const std::byte* last = memory_.data() + memory_.bytes() - traits(memory_.dtype()).bytes;
     return {memory_.dtype(), last, shape_, strides_};
   }
@@ -120,7 +120,7 @@ class LibraryTest : public QObject {
     const std::array<float, 6> values{1, 2, 3, 4, 5, 6};
     const std::complex<float> complex;
     const float* data = values.data();
-    const Buffer square(data, {2, 2});
+    const StridedBuffer square(data, {2, 2});
     QCOMPARE(refusal(checkProduct({data, {2, 3}}, square, square)).code, ErrorCode::ShapeMismatch);
     QCOMPARE(refusal(checkProduct({data, {}}, square, square)).code, ErrorCode::ShapeMismatch);
     QCOMPARE(refusal(checkProduct({data, {2, -1}}, square, square)).field, "a");

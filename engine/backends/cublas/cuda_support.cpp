@@ -47,7 +47,7 @@ cublasComputeType_t computeType(Compute compute) {
   return types[static_cast<size_t>(compute)];
 }
 
-Factor::Factor(Value value, DType type, Compute compute) {
+ScaleFactor::ScaleFactor(Value value, DType type, Compute compute) {
   Tensor(typeFor(type, compute), {}, {std::shared_ptr<void>(), bytes_.data()}).set(0, value);
 }
 

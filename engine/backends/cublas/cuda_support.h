@@ -50,9 +50,9 @@ cublasOperation_t operation(Op op);
 cublasComputeType_t computeType(Compute compute);
 
 /// Alpha or beta in the type that cuBLAS expects for a call: that of the sums, not of the tensors.
-class Factor {
+class ScaleFactor {
  public:
-  Factor(Value value, DType type, Compute compute);
+  ScaleFactor(Value value, DType type, Compute compute);
 
   static DType typeFor(DType type, Compute compute) {
     return compute == Compute::Half ? DType::F16 : traits(type).accumulator;

@@ -5,7 +5,7 @@ namespace {
 
 struct BoundCall {
   const Call* call;
-  Factor alpha, beta;
+  ScaleFactor alpha, beta;
 };
 
 template <class T, class Gemv>

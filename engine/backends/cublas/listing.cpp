@@ -30,9 +30,10 @@ auto lookUp(const Table& table, Enum value) {
   return table[static_cast<size_t>(value)];
 }
 
-class Writer {
+class ListingWriter {
  public:
-  explicit Writer(const CallPlan& plan) : plan_(plan), names_(lookUp(typeNames, plan.dtype)) {}
+  explicit ListingWriter(const CallPlan& plan)
+      : plan_(plan), names_(lookUp(typeNames, plan.dtype)) {}
 
   std::string write(size_t strategy) {
     line("#include <cublas_v2.h>\n#include <cuda_runtime.h>\n#include <vector>\n");
@@ -201,7 +202,7 @@ class Writer {
 }  // namespace
 
 std::string listCalls(const CallPlan& plan, size_t strategy) {
-  return Writer(plan).write(strategy);
+  return ListingWriter(plan).write(strategy);
 }
 
 std::string_view elementName(DType type) { return lookUp(typeNames, type).element; }

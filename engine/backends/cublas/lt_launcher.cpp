@@ -35,7 +35,7 @@ Result<void> describeMatrix(MatrixLayoutOwner& layout, DType type, Input input, 
 
 Result<void> describe(Descriptors& to, const Call& call, DType type) {
   MATLENS_CHECK(make(to.matmul, settingUp, cublasLtMatmulDescCreate, computeType(call.compute),
-                     dataType(Factor::typeFor(type, call.compute))));
+                     dataType(ScaleFactor::typeFor(type, call.compute))));
   MATLENS_CHECK(set(cublasLtMatmulDescSetAttribute, to.matmul, CUBLASLT_MATMUL_DESC_TRANSA,
                     static_cast<std::int32_t>(operation(call.first.op))));
   MATLENS_CHECK(set(cublasLtMatmulDescSetAttribute, to.matmul, CUBLASLT_MATMUL_DESC_TRANSB,
@@ -95,8 +95,8 @@ std::vector<Launch> bindLtCalls(const Device& device, const std::vector<Call>& c
   const auto d = std::make_shared<Descriptors>();
   if (!applies || !describe(*d, call, device.dtype)) return {};
 
-  const Factor alpha(call.alpha, device.dtype, call.compute);
-  const Factor beta(call.beta, device.dtype, call.compute);
+  const ScaleFactor alpha(call.alpha, device.dtype, call.compute);
+  const ScaleFactor beta(call.beta, device.dtype, call.compute);
   std::vector<Launch> launches;
   for (const auto& suggestion : suggest(device, call, *d, narrowReductions)
                                     .value_or(std::vector<cublasLtMatmulHeuristicResult_t>())) {

@@ -19,9 +19,9 @@ constexpr double parallelWork = 1 << 15;
 template <class T, int Order = Eigen::RowMajor>
 using Dense = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Order>;
 template <class T, int Order = Eigen::RowMajor>
-using Source = Eigen::Map<const Dense<T, Order>, 0, Eigen::OuterStride<>>;
+using InputMap = Eigen::Map<const Dense<T, Order>, 0, Eigen::OuterStride<>>;
 template <class T>
-using Target = Eigen::Map<Dense<T>, 0, Eigen::OuterStride<>>;
+using OutputMap = Eigen::Map<Dense<T>, 0, Eigen::OuterStride<>>;
 
 template <class T>
 struct Strided {
@@ -40,15 +40,15 @@ struct Strided {
   template <class Visitor>
   void withView(const Visitor& visit) const {
     if (isRowMajor()) {
-      visit(Source<T>(data, rows, columns, rows == 1 ? columns : rowStride));
+      visit(InputMap<T>(data, rows, columns, rows == 1 ? columns : rowStride));
     } else {
-      visit(Source<T, Eigen::ColMajor>(data, rows, columns, columnStride));
+      visit(InputMap<T, Eigen::ColMajor>(data, rows, columns, columnStride));
     }
   }
 };
 
 template <class T>
-void addProduct(const Strided<T>& a, const Strided<T>& b, Target<T>& sums) {
+void addProduct(const Strided<T>& a, const Strided<T>& b, OutputMap<T>& sums) {
   a.withView([&](const auto& left) {
     b.withView([&](const auto& right) { sums.noalias() += left * right; });
   });
@@ -67,8 +67,8 @@ class Multiplier {
     Stored* out = reinterpret_cast<Stored*>(call_.out) + at.out;
     const bool inPlace = native && (column_.stride.out == 1 || columns == 1);
     if (!inPlace) sums_.resize(rows, columns);
-    Target<T> sums(inPlace ? reinterpret_cast<T*>(out) : sums_.data(), rows, columns,
-                   inPlace && rows > 1 ? row_.stride.out : columns);
+    OutputMap<T> sums(inPlace ? reinterpret_cast<T*>(out) : sums_.data(), rows, columns,
+                      inPlace && rows > 1 ? row_.stride.out : columns);
     sums.setZero();
 
     const Axis& sum = product_.sums.back();
@@ -113,7 +113,7 @@ class Multiplier {
                                                          matrix.columnStride, matrix.rowStride}
                                        : matrix;
     if (source.isRowMajor()) {
-      copy = Source<Stored>(source.data, source.rows, source.columns, source.rowStride)
+      copy = InputMap<Stored>(source.data, source.rows, source.columns, source.rowStride)
                  .template cast<T>();
     } else {
       copy = source.map().template cast<T>();

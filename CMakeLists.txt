@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(matlens VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Explorer and verifier for batched, broadcast and multi-head matrix products")
 
@@ -30,7 +30,7 @@ endif()
 
 # Nearly every file needs these, so they are compiled once for each target.
 set(common_headers <algorithm> <array> <cmath> <complex> <filesystem> <fstream> <functional> <map> <memory>
-    <optional> <span> <thread> <fmt/format.h> <tl/expected.hpp>)
+    <optional> <span> <thread> <fmt/format.h> <fmt/ranges.h> <tl/expected.hpp>)
 
 if(MATLENS_CUDA)
   find_package(CUDAToolkit 12 QUIET)

@@ -3,17 +3,24 @@ include(CMakePackageConfigHelpers)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 set(here ${CMAKE_CURRENT_LIST_DIR})
 
-set_target_properties(matlens-cli PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+# The build folder is laid out as an installation is, and uses the same search path. Otherwise CMake
+# leaves room for the change with empty entries, which the loader takes for the current folder.
+function(set_search_path target path)
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH ${path} INSTALL_RPATH_USE_LINK_PATH ON
+                        BUILD_WITH_INSTALL_RPATH ON)
+endfunction()
+
+set_search_path(matlens-cli $ORIGIN/../lib)
+set_search_path(matlens_engine $ORIGIN)
 install(TARGETS matlens-cli DESTINATION bin)
 install(TARGETS matlens_engine EXPORT matlens DESTINATION lib INCLUDES DESTINATION include/matlens)
 
 get_target_property(modules matlens_modules MANUALLY_ADDED_DEPENDENCIES)
 foreach(module ${modules})
-  set_target_properties(${module} PROPERTIES INSTALL_RPATH $ORIGIN/..)
+  set_search_path(${module} $ORIGIN/..)
   if(module MATCHES "^example_")
     install(TARGETS ${module} DESTINATION lib/matlens/examples)
   elseif(module STREQUAL cublas)
-    set_target_properties(cublas PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
     install(TARGETS cublas DESTINATION lib/matlens COMPONENT cublas)
   else()
     install(TARGETS ${module} DESTINATION lib/matlens)
@@ -38,13 +45,15 @@ install(FILES README.md CHANGELOG.md DESTINATION share/doc/matlens)
 install(DIRECTORY docs examples DESTINATION share/doc/matlens PATTERN __pycache__ EXCLUDE)
 
 if(MATLENS_WINDOW)
-  set_target_properties(matlens PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+  set_search_path(matlens $ORIGIN/../lib)
   install(TARGETS matlens DESTINATION bin)
   install(FILES ${here}/matlens.desktop DESTINATION share/applications)
   install(FILES ${here}/matlens.xml DESTINATION share/mime/packages)
   install(FILES resources/icons/matlens.svg DESTINATION share/icons/hicolor/scalable/apps)
   # Plug-ins and fonts are loaded at run time, so no tool can see that they are needed.
-  set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "qt6-qpa-plugins, libqt6svg6, fonts-inter, fonts-dejavu-core")
+  set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS
+      "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.7), fonts-inter, fonts-dejavu-core")
+  set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS qt6-wayland)
 endif()
 
 set(CPACK_GENERATOR DEB)

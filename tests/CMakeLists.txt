@@ -29,6 +29,7 @@ if(NOT MATLENS_WINDOW OR NOT rapidcheck_FOUND)
   add_skipped_test(engine_window_and_command_line "needs Qt and RapidCheck")
   return()
 endif()
+cmake_minimum_required(VERSION 3.25)  # For the VALIDATOR below.
 find_package(Qt6 REQUIRED COMPONENTS Test)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 

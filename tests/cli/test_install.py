@@ -1,17 +1,27 @@
 """Installs, moves the installed tree, and uses it from outside the checkout."""
 
 import json
+import re
 import shutil
 import unittest
 from pathlib import Path
 
-from harness import BUILD, SANITIZED, ProgramTest
+from harness import BUILD, CLI, SANITIZED, ProgramTest
 
 DATA = Path(__file__).resolve().parents[1] / "data"
 
 
 @unittest.skipIf(SANITIZED, "Other programs cannot load a sanitized library.")
 class InstallTest(ProgramTest):
+    def test_nothing_is_loaded_from_the_current_folder(self):
+        (self.folder / "libstdc++.so.6").write_text("Not a library")
+        self.start(CLI, "--version")
+        for file in (*BUILD.glob("bin/*"), *BUILD.glob("lib/**/*")):
+            if file.is_file() and file.suffix != ".py":
+                for path in re.findall(r"path: \[(.*)\]", self.start("readelf", "-d", file).stdout):
+                    for entry in path.split(":"):
+                        self.assertTrue(entry.startswith(("/", "$ORIGIN")), (file, path))
+
     def test_a_moved_installation_does_the_main_job(self):
         self.start("cmake", "--install", BUILD, "--prefix", self.folder / "first")
         prefix = self.folder / "déplacé ici"

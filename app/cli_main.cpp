@@ -4,9 +4,15 @@
 #include <iostream>
 
 #include "app/commands/commands.h"
+#include "engine/platform/exit_guard.h"
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   using namespace matlens;
+  // Looked up directly, because it must hold even when the arguments do not parse.
+  const bool json = std::find(argv, argv + argc, std::string_view("--json")) != argv + argc;
+  const ExitGuard guard(json ? stdout : stderr, [json](const Error& error) {
+    return json ? dump({{"error", toJson(error)}}) : describeError(error);
+  });
   const std::array commands{shapeCommand(),   runCommand(),   checkCommand(),
                             gradCommand(),    sweepCommand(), precisionCommand(),
                             explainCommand(), codeCommand(),  callsCommand(),
@@ -22,8 +28,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   });
   if (!done) answer.error = done.error();
 
-  // Looked up directly, because it must hold even when the arguments do not parse.
-  if (std::find(argv, argv + argc, std::string_view("--json")) != argv + argc) {
+  if (json) {
     if (answer.error) answer.json["error"] = toJson(*answer.error);
     std::cout << dump(answer.json) << std::flush;
   } else {

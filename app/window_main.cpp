@@ -6,6 +6,7 @@
 #include "app/arguments.h"
 #include "engine/core/text.h"
 #include "engine/plan/parse_problem.h"
+#include "engine/platform/exit_guard.h"
 #include "ui/base/strings.h"
 #include "ui/document/examples.h"
 #include "ui/document/last_problem.h"
@@ -144,6 +145,8 @@ Result<int> start(int argc, char** argv) {
     return fail(ErrorCode::BadArgument,
                 "There is no display. Use --screenshot or --export, or matlens-cli.");
   }
+  // Qt calls exit when it loses its display.
+  if (!isHeadless(arguments)) ExitGuard::letThisThreadExit();
   int qtArguments = 1;
   const QApplication application(qtArguments, argv);
   prepareApplication();
@@ -171,6 +174,7 @@ Result<int> start(int argc, char** argv) {
 }  // namespace matlens
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
+  const matlens::ExitGuard guard(stderr, matlens::describeError);
   const matlens::Result<int> status = matlens::start(argc, argv);
   if (status) return *status;
   std::cerr << matlens::describeError(status.error());

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>  // Has fmt::join since fmt 11.
 
 #include <string>
 #include <tl/expected.hpp>
@@ -26,6 +27,10 @@ using Failure = tl::unexpected<Error>;
 template <class... Args>
 Failure fail(ErrorCode code, fmt::format_string<Args...> text, Args&&... args) {
   return Failure(Error{code, fmt::format(text, std::forward<Args>(args)...), {}, {}});
+}
+
+inline Failure outOfMemory() {
+  return fail(ErrorCode::Limit, "The system has too little memory for this.");
 }
 
 /// Names the option that a failed result came from.

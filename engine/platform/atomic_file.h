@@ -14,4 +14,8 @@ Result<void> writeFile(const std::filesystem::path& path,
                        const std::function<void(std::ostream&)>& write);
 Result<void> writeFile(const std::filesystem::path& path, std::string_view contents);
 
+/// Removes what `writeFile` has begun on any thread. For a process that is about to end; safe in a
+/// signal handler.
+void removeDrafts();
+
 }  // namespace matlens

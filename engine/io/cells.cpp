@@ -15,43 +15,42 @@ bool startsComment(std::string_view text) {
          (text.size() < 3 || text[1] < 'A' || text[1] > 'Z' || text[2] >= 'a');
 }
 
+std::string_view withoutPadding(std::string_view text, char separator) {
+  while (!text.empty() && (text[0] == ' ' || (text[0] == '\t' && separator != '\t')))
+    text.remove_prefix(1);
+  return text;
+}
+
 }  // namespace
 
-std::vector<CellRow> splitCells(std::string_view text, char separator) {
-  std::vector<CellRow> rows;
-  CellRow row{.line = 1};
-  Index line = 1;
-  size_t at = 0;
-  const auto skip = [&](auto belongs) {
-    while (at < text.size() && belongs(text[at])) ++at;
-  };
-  while (at <= text.size()) {
-    skip([&](char c) { return c == ' ' || (c == '\t' && separator != '\t'); });
-    if (row.cells.empty() && startsComment(text.substr(at)))
-      skip([](char c) { return !endsLine(c); });
-    const size_t start = at;
-    if (at < text.size() && text[at] == '"') {
-      // A doubled quote closes the cell and opens it again.
-      while (at < text.size() && text[at] == '"')
-        at = std::min(text.find('"', at + 1), text.size() - 1) + 1;
-      line += std::ranges::count(text.substr(start, at - start), '\n');
+std::string_view takeCell(std::string_view& text, char separator) {
+  text = withoutPadding(text, separator);
+  const char *start = text.data(), *end = start + text.size(), *at = start;
+  // A doubled quote closes the cell and opens it again.
+  while (at != end && *at == '"') at = std::min(std::find(at + 1, end, '"'), end - 1) + 1;
+  const char alike = separator == ' ' ? '\t' : separator;
+  while (at != end && *at != separator && *at != alike && !endsLine(*at)) ++at;
+  text = {at != end && !endsLine(*at) ? at + 1 : at, end};
+  while (at != start && (at[-1] == ' ' || at[-1] == '\t')) --at;
+  const std::string_view cell(start, at);
+  const bool quoted = cell.size() > 1 && *start == '"' && at[-1] == '"';
+  return quoted ? trimmed(cell.substr(1, cell.size() - 2)) : cell;
+}
+
+std::optional<CellRow> RowReader::next() {
+  while (!rest_.empty()) {
+    if (startsComment(withoutPadding(rest_, separator_)))
+      rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
+    CellRow row{line_, rest_, separator_};
+    for (size_t cells = 1; !rest_.empty() && !endsLine(rest_[0]); ++cells) {
+      if (!takeCell(rest_, separator_).empty()) row.size = cells;
     }
-    skip([&](char c) { return c != separator && !endsLine(c) && (separator != ' ' || c != '\t'); });
-    std::string_view cell = trimmed(text.substr(start, at - start));
-    if (cell.size() > 1 && cell.front() == '"' && cell.back() == '"') {
-      cell = trimmed(cell.substr(1, cell.size() - 2));
-    }
-    row.cells.push_back(cell);
-    if (at == text.size() || endsLine(text[at])) {
-      at += text.substr(at).starts_with("\r\n");
-      while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
-      if (!row.cells.empty()) rows.push_back(row);
-      row.cells.clear();
-      row.line = ++line;
-    }
-    ++at;
+    row.text.remove_suffix(rest_.size());
+    line_ += 1 + (row.text.find('"') < row.text.size() ? std::ranges::count(row.text, '\n') : 0);
+    rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<size_t>(rest_.size(), 1));
+    if (row.size > 0) return row;
   }
-  return rows;
+  return {};
 }
 
 }  // namespace matlens

@@ -8,7 +8,7 @@ namespace matlens {
 /// row labels and empty rows are left out. Where a cell could mean two things, it is refused.
 Result<TensorFile> parseCsv(std::string_view text);
 
-/// One line for each row of each item. Unless the tensor is a matrix, a comment gives its shape.
+/// One line for each row of each item. A comment gives the shape, unless the cells alone do.
 Result<void> saveCsv(const std::filesystem::path& path, const Tensor& tensor);
 
 }  // namespace matlens

@@ -119,19 +119,27 @@ Failure refusePickle(const std::filesystem::path& path) {
   const std::string name = replaceAll(replaceAll(path.string(), "\\", "\\\\"), "'", "\\'");
   const bool isTorch =
       !lowerCase(path.extension().string()).starts_with(".pk") && path.extension() != ".pickle";
+  // Finds the tensors at any depth of dictionaries, lists and tuples, and names each by its path.
+  const auto flatten = [](std::string_view type) {
+    return fmt::format(
+        "f = lambda x, p: {{p[1:] or 'x': x}} if isinstance(x, {}) else {{k: v for i, y in "
+        "(x.items() if isinstance(x, dict) else enumerate(x) if isinstance(x, (list, tuple)) else "
+        "()) for k, v in f(y, p + '.' + str(i)).items()}}",
+        type);
+  };
   return fail(
       ErrorCode::BadFile,
       "it is a pickle, which can run code and is never loaded. If you trust it, convert it in "
       "Python: {}",
-      isTorch
-          ? fmt::format("import torch, safetensors.torch as s; x = torch.load('{0}', 'cpu', "
-                        "weights_only=True); "
-                        "s.save_file({{k: v.contiguous().clone() for k, v in (x if isinstance(x, "
-                        "dict) else {{'x': x}}).items()}}, "
-                        "'{0}.safetensors')",
-                        name)
-          : fmt::format("import numpy; numpy.save('{0}.npy', numpy.load('{0}', allow_pickle=True))",
-                        name));
+      isTorch ? fmt::format("import torch, safetensors.torch as s; {1}; x = torch.load('{0}', "
+                            "'cpu', weights_only=True); s.save_file({{k: v.detach().to_dense()"
+                            ".contiguous().clone() for k, v in f(x, '').items()}}, "
+                            "'{0}.safetensors')",
+                            name, flatten("torch.Tensor"))
+              : fmt::format("import numpy as n; {1}; x = n.load('{0}', allow_pickle=True); d = "
+                            "f(x, ''); n.savez('{0}.npz', **d) if d and d.get('x') is not x else "
+                            "n.save('{0}.npy', x)",
+                            name, flatten("n.ndarray")));
 }
 
 Result<Contents> readNpz(const std::filesystem::path& path) {

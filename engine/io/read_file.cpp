@@ -3,7 +3,10 @@
 #include <iconv.h>
 
 #include <deque>
+#include <map>
 #include <mutex>
+#include <nlohmann/json.hpp>
+#include <set>
 
 #include "engine/core/shape_text.h"
 #include "engine/core/text.h"
@@ -44,6 +47,8 @@ Result<std::string> fromUtf16(std::string text) {
   char *in = text.data(), *out = utf8.data();
   size_t unread = text.size(), room = utf8.size();
   iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    return fail(ErrorCode::Limit, "the system could not load its converter for UTF-16.");
   iconv(converter, &in, &unread, &out, &room);
   iconv_close(converter);
   if (unread > 0) return fail(ErrorCode::BadFile, "its UTF-16 text is damaged.");
@@ -99,9 +104,36 @@ Result<Contents> describe(const Version& version) {
   return contents;
 }
 
+/// A checkpoint in several files has an index, which names the file of each tensor.
+Result<Contents> readShards(const fs::path& index) {
+  MATLENS_TRY(const std::string text, readText(index, maxTextBytes));
+  const auto json = nlohmann::json::parse(text, nullptr, false);
+  const auto files = json.find("weight_map");
+  if (files == json.end() || !files->is_object())
+    return fail(ErrorCode::BadFile, "it has no \"weight_map\" that names the file of each tensor.");
+  std::map<std::string, std::set<std::string>> namesIn;
+  for (const auto& [name, file] : files->items())
+    namesIn[file.is_string() ? file.get<std::string>() : ""].insert(name);
+  Contents contents;
+  for (auto& [file, names] : namesIn) {
+    const Result<Contents> shard = versionOf(index.parent_path() / file).and_then(describe);
+    for (const Member& member : shard.value_or(Contents())) {
+      if (names.erase(member.name) > 0) contents.push_back(member);
+    }
+    for (const std::string& name : names) {
+      contents.push_back({name, fail(ErrorCode::BadFile, "its shard {}: {}", excerpt(file, 80),
+                                     shard ? "it lacks that tensor." : shard.error().message)});
+    }
+  }
+  return contents;
+}
+
 }  // namespace
 
-std::shared_ptr<const Result<Contents>> readContents(const fs::path& path) {
+std::shared_ptr<const Result<Contents>> readContents(const fs::path& path) try {
+  // Not kept, because a shard can change while its index does not.
+  if (path.string().ends_with(".index.json"))
+    return std::make_shared<Result<Contents>>(readShards(path));
   const auto version = versionOf(path);
   if (!version) return std::make_shared<Result<Contents>>(Failure(version.error()));
 
@@ -116,12 +148,16 @@ std::shared_ptr<const Result<Contents>> readContents(const fs::path& path) {
   const bool settled = std::chrono::abs(fs::file_time_type::clock::now() - version->modified) >
                        std::chrono::milliseconds(50);
   auto contents = std::make_shared<const Result<Contents>>(describe(*version));
-  if (settled) {
+  // Memory that is short now may be free later.
+  if (settled && (*contents || contents->error().code != ErrorCode::Limit)) {
     std::erase_if(recent, [&](const auto& entry) { return entry.first.path == path; });
     if (recent.size() == kept) recent.pop_front();
     recent.emplace_back(*version, contents);
   }
   return contents;
+} catch (const std::bad_alloc&) {
+  return std::make_shared<Result<Contents>>(
+      fail(ErrorCode::Limit, "the system has too little memory for it."));
 }
 
 Result<TensorFile> readRaw(const fs::path& path, std::string_view layout) {

@@ -87,9 +87,10 @@ Result<Tensor> loadTensor(const TensorFile& file, DType type, Progress& progress
     return fail(ErrorCode::BadFile, "{} changed while it was being read. Run again.", file.label());
   }
   if (!whole) return fail(ErrorCode::BadFile, "Cannot read {}: its data is damaged.", file.label());
-  if (file.columnMajor && file.shape.size() > 1 && tensor.size() > 0)
-    return toRowMajor(tensor, progress);
-  tensor.setPrinted(file.printed);
+  if (file.columnMajor && file.shape.size() > 1 && tensor.size() > 0) {
+    MATLENS_TRY(tensor, toRowMajor(tensor, progress));
+  }
+  tensor.setPrinted(file.printed.convertedTo(type));
   return tensor;
 }
 

@@ -33,6 +33,15 @@ constexpr auto families =
                                                         {"t5", Family::T5},
                                                         {"mt5", Family::T5}});
 
+/// What transformers takes for a key that is left out, where that is not the obvious value.
+struct Defaults {
+  std::string_view type;
+  std::optional<Index> kvHeads, headSize, window;
+};
+
+constexpr auto ownDefaults = std::to_array<Defaults>(
+    {{"mistral", 8, {}, 4096}, {"qwen2", 32}, {"qwen3", 32, 128}, {"gemma", 16, 256}});
+
 constexpr auto presets = std::to_array<std::pair<std::string_view, std::string_view>>(
     {{"gpt2", R"({"model_type": "gpt2", "n_embd": 768, "n_head": 12, "n_layer": 12,
                  "n_positions": 1024, "vocab_size": 50257})"},
@@ -83,7 +92,9 @@ class Config {
     return 1;
   }
 
-  std::optional<Index> optionalSize(const char* key) {
+  /// A null means none, whatever holds for a key that is `absent`.
+  std::optional<Index> optionalSize(const char* key, std::optional<Index> absent = {}) {
+    if (!json_.contains(key)) return absent;
     return find(key) != nullptr ? std::optional(size(key)) : std::nullopt;
   }
 
@@ -123,13 +134,13 @@ void readSizes(Config& config, Model& model) {
     const std::string activation = config.text("feed_forward_proj");
     model.gated = activation.empty() ? model.type == "mt5" : activation.starts_with("gated");
   } else if (model.family == Family::Llama) {
-    // Where a type's default is not the obvious one, the config must say.
-    const bool ownHeadSize = model.type == "gemma" || model.type == "qwen3";
-    headSize = ownHeadSize ? config.size("head_dim") : config.optionalSize("head_dim");
-    model.kvHeads = config.size("num_key_value_heads",
-                                model.type == "llama" ? std::optional(model.heads) : std::nullopt);
+    const auto* own = std::ranges::find(ownDefaults, model.type, &Defaults::type);
+    const Defaults defaults = own != ownDefaults.end() ? *own : Defaults();
+    headSize = config.optionalSize("head_dim", defaults.headSize);
+    model.kvHeads =
+        config.optionalSize("num_key_value_heads", defaults.kvHeads).value_or(model.heads);
     model.gated = true;
-    if (model.type == "mistral") model.window = config.optionalSize("sliding_window");
+    if (defaults.window) model.window = config.optionalSize("sliding_window", defaults.window);
   } else if (model.family == Family::Vit) {
     const Index side = config.size("patch_size"), across = config.size("image_size") / side;
     model.patches = across * across;
@@ -180,9 +191,10 @@ void readTask(Config& config, Model& model) {
 Result<Model> parseModel(std::string_view text) {
   Json json;
   try {
-    // Python writes these two, although JSON has neither.
-    const std::string plain =
-        replaceAll(replaceAll(std::string(text), " NaN", " null"), " Infinity", " null");
+    // Python writes these, although JSON has none of them.
+    std::string plain(text);
+    for (const std::string_view word : {"NaN", "-Infinity", "Infinity"})
+      plain = replaceAll(std::move(plain), word, "null");
     json = Json::parse(plain, nullptr, true, true);
   } catch (const Json::exception& error) {
     const std::string_view reason = error.what();
@@ -227,8 +239,10 @@ std::vector<std::string_view> presetNames() {
 
 Result<Model> openModel(const std::string& source) {
   std::error_code ignored;
-  const fs::path path =
-      fs::is_directory(source, ignored) ? fs::path(source) / "config.json" : fs::path(source);
+  fs::path path = source;
+  if (fs::is_directory(path, ignored)) path /= "config.json";
+  if (source.ends_with(".safetensors") || source.ends_with(".index.json"))
+    path.replace_filename("config.json");
   if (!fs::exists(path, ignored)) {
     for (const auto& [name, config] : presets) {
       if (name != lowerCase(trimmed(source))) continue;

@@ -41,7 +41,7 @@ Result<Model> parseModel(std::string_view config);
 
 std::vector<std::string_view> presetNames();
 
-/// A preset's name, a config.json, or the folder that holds one.
+/// A preset's name, a config.json, the folder that holds one, or the weights beside one.
 Result<Model> openModel(const std::string& source);
 
 }  // namespace matlens

@@ -78,11 +78,16 @@ std::string ModelTable::totals() const {
 std::vector<TensorFile> findWeights(const Model& model) {
   std::vector<TensorFile> weights;
   std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator(model.folder, ignored)) {
-    if (entry.path().extension() != ".safetensors") continue;
-    for (const Member& member : listTensors(entry.path()).value_or(Contents())) {
+  const auto addAll = [&](const std::filesystem::path& path) {
+    for (const Member& member : listTensors(path).value_or(Contents())) {
       if (member.tensor) weights.push_back(*member.tensor);
     }
+  };
+  // Where there is an index, other files may be left over from another version.
+  if (!model.folder.empty()) addAll(model.folder / "model.safetensors.index.json");
+  if (!weights.empty()) return weights;
+  for (const auto& entry : std::filesystem::directory_iterator(model.folder, ignored)) {
+    if (entry.path().extension() == ".safetensors") addAll(entry.path());
   }
   std::ranges::stable_sort(weights, {}, &TensorFile::path);
   return weights;

@@ -1,9 +1,11 @@
 """Tensors in every format, as NumPy, spreadsheets and people write them."""
 
+import importlib.util
 import json
 import pickle
 import struct
 import sys
+import unittest
 import zipfile
 from typing import Any
 
@@ -113,10 +115,46 @@ class FilesTest(ProgramTest):
         with zipfile.ZipFile(self.folder / "m.pt", "w") as archive:
             archive.writestr("m/data.pkl", pickle.dumps([1]))
         self.assert_refuses("m.pt", "torch.load('m.pt'")
-        name = self.write("it's.pkl", pickle.dumps(MATRIX))
-        conversion = self.cli("shape", name, 3, code=2)["error"]["message"].split("Python: ")[1]
-        self.start(sys.executable, "-c", conversion)
-        self.assert_reads(f"{name}.npy", MATRIX)
+        self.convert(self.write("it's.pkl", pickle.dumps(MATRIX)))
+        self.assert_reads("it's.pkl.npy", MATRIX)
+        self.convert(self.write("n.pkl", pickle.dumps({"step": 3, "x": (-MATRIX, {1: MATRIX})})))
+        self.assert_reads("n.pkl.npz:x.1.1", MATRIX)
+
+    def convert(self, name: str, setup: str = "") -> None:
+        line = self.cli("shape", name, 3, code=2)["error"]["message"].split("Python: ")[1]
+        self.start(sys.executable, "-c", setup + line)
+
+    def test_the_conversion_finds_nested_tensors(self) -> None:
+        """On a stand-in for PyTorch, whose tensors are arrays."""
+        setup = """
+import pickle, sys, numpy
+class Tensor(numpy.ndarray):
+    detach = to_dense = contiguous = clone = lambda self: self
+w = numpy.ones((2, 3), "f4").view(Tensor)
+load = lambda *_, **__: {"epoch": 3, "model": {"w": w}, "pair": (w, [None, 2 * w])}
+save_file = lambda tensors, path: numpy.savez(open(path, "wb"), **tensors)
+torch = sys.modules["torch"] = sys.modules["__main__"]
+sys.modules["safetensors"] = sys.modules["safetensors.torch"] = torch
+"""
+        self.convert(self.write("m.pt", pickle.dumps(0)), setup)
+        self.assert_refuses("m.pt.safetensors", "model.w [2, 3], pair.0 [2, 3], pair.1.1 [2, 3]")
+
+    @unittest.skipUnless(importlib.util.find_spec("safetensors"), "needs PyTorch and safetensors")
+    def test_the_conversion_works_in_pytorch(self) -> None:
+        import torch
+
+        w = torch.nn.Parameter(torch.from_numpy(MATRIX.T.copy()).T)
+        for saved, name in (
+            (w, "x"),
+            ((w, w[0], 0.5), "0"),
+            (
+                {"epoch": 3, "model": {"a": w, "tied": w}, "state": {0: [w.to_sparse()]}},
+                "state.0.0",
+            ),
+        ):
+            torch.save(saved, self.folder / "m.pt")
+            self.convert("m.pt")
+            self.assert_reads(f"m.pt.safetensors:{name}", MATRIX)
 
     def test_reads_tables_as_they_are_saved(self) -> None:
         for text in (
@@ -133,6 +171,11 @@ class FilesTest(ProgramTest):
             "# a comment, 1, 2\n  1.5e0   -2\t1.23425E+03\n1.25e-1 5 6\n",
             "\n,1.5, -2, 1234.25\n,0.125, 5, 6\n",
             "[[1.5, -2, 1234.25],\n [0.125, 5, 6]]\n",
+            "Weights\n,0,1,2\n0,1.5,-2.0,1234.25\n1,0.125,5.0,6.0\n",
+            "Unnamed: 0,a,b,c\n0,1.5,-2.0,1234.25\n1,0.125,5.0,6.0\n",
+            '"V1" "V2" "V3"\n"1" 1.5 -2 1234.25\n"2" 0.125 5 6\n',
+            "Two words\n1.5 -2 1234.25\n0.125 5 6\n",
+            "   Two words\n1.5 -2 1234.25\n0.125 5 6\n",
         ):
             with self.subTest(text):
                 self.assert_reads(self.write("a.csv", text), MATRIX)
@@ -149,10 +192,58 @@ class FilesTest(ProgramTest):
             ("1,234\t2\t3\n", "decimals or thousands"),
             ("1,5;2.5;3\n", "mixes decimal points"),
             ("0,1,2\n1.5,2.0,3.0\n", "header=False"),
+            ("0,1,2\n4,5,6\n7,8,9\n", "line 1 counts from 0"),
+            ("Title\n\n0\t1\t2\n4\t5\t6\n", "line 3 counts from 0"),
+            ("name,0,1,2\nx,4,5,6\n", "line 1 counts from 0"),
+            ("0\n1.5\n2.5\n", "# shape [3x1]"),
+            ("0,7,5\n1,3,3\n2,9,4\n", "column 1 counts from 0"),
+            ("0,1.5,2.0\n1,3.0,4.0\n", "column 1 counts from 0"),
+            ("# shape [1x3]\n0,1,2\n4,5,6\n", "line 2 counts from 0"),
+            ("1;20\n4.000;5\n", "the point in '4.000' could mark decimals or thousands"),
+            ("1.250;2.125\n", "the point in '1.250'"),
+            ("1\t20\n-4.125\t5\n", "the point in '-4.125'"),
+            ("20\n4.000\n", "the point in '4.000'"),
+            ("1,250;4.000\n", "decimals or thousands"),
+            ("     0  ...    9\n0  1.5  ...  2.5\n\n[1 rows x 10 columns]\n", "to_string"),
+            ("     a  \\\n0  1.5\n\n     b    c\n0  2.5  1.0\n", "to_string"),
             ("a,b,c\n", "no numbers"),
         ):
             with self.subTest(text):
                 self.assert_refuses(self.write("a.csv", text), cause)
+
+    def test_reads_tables_that_settle_the_doubt(self) -> None:
+        for text, values in (
+            ("0.0,1,2\n4,5,6\n", [[0, 1, 2], [4, 5, 6]]),
+            ("a,b,c\n0,1,2\n1,5,6\n2,0,0\n", [[0, 1, 2], [1, 5, 6], [2, 0, 0]]),
+            ("# shape [2x3]\r\n0,1,2\r\n4,5,6\r\n", [[0, 1, 2], [4, 5, 6]]),
+            (",0,1\n0,0,1\n1,4,5\n", [[0, 1], [4, 5]]),
+            ("0,1,2\n", [[0, 1, 2]]),
+            ("0,5\n1,3\n", [[0, 5], [1, 3]]),
+            ("1;20\n4.1250;5\n", [[1, 20], [4.125, 5]]),
+            ("1;20\n4.000;0,5\n", [[1, 20], [4000, 0.5]]),
+            ("1.000.000;4.000\n", [[1e6, 4000]]),
+            ("1,000,000\t4,000\n", [[1e6, 4000]]),
+            ("1,20\n4.125,5\n", [[1, 20], [4.125, 5]]),
+            ("1.125\t4.000\n", [[1.125, 4]]),
+        ):
+            with self.subTest(text):
+                self.assert_reads(self.write("a.csv", text), np.array(values, "f4"))
+
+    def test_reads_what_pandas_prints(self) -> None:
+        for text in (
+            "       0    1        2\n0  1.500 -2.0  1234.25\n1  0.125  5.0     6.00\n",
+            "       a    b        c\n0  1.500 -2.0  1234.25\n1  0.125  5.0     6.00\n",
+            "        a    b        c\n17  1.500 -2.0  1234.25\n4   0.125  5.0     6.00\n",
+            "       0    1        2\nx  1.500 -2.0  1234.25\ny  0.125  5.0     6.00\n",
+            "        a    b        c\nid\n7   1.500 -2.0  1234.25\n9   0.125  5.0     6.00\n",
+            "        0    1        2\nid\n7   1.500 -2.0  1234.25\n9   0.125  5.0     6.00\n",
+        ):
+            with self.subTest(text):
+                self.assert_reads(self.write("a.txt", text), MATRIX)
+                self.assert_reads(text.strip(), MATRIX)
+        self.assert_reads("   0  1\n0  0  1\n1  2  3", np.array([[0, 1], [2, 3]], "f4"))
+        for text in ("0    1.5\n1    2.0\ndtype: float64", "     0\n0  1.5\n1  2.0"):
+            self.assert_reads(text, np.array([[1.5], [2]], "f4"))
 
     def test_digits_decide_the_type(self) -> None:
         for dtype in ("f4", "f8", "c8", "c16"):
@@ -187,6 +278,64 @@ class FilesTest(ProgramTest):
         self.assert_refuses("[[1, 2, 3], [4, 5]]", "differ in length")
         self.assert_refuses("[[1, 2, 3], 4]", "mixed")
         self.assert_refuses("[[1, 2, 3]", "']' is missing")
+
+    def test_reads_lists_of_wrapped_values(self) -> None:
+        def spell(form: str) -> str:
+            rows = (", ".join(form.format(float(x)) for x in row) for row in MATRIX)
+            return "[[" + "], [".join(rows) + "]]"
+
+        braces = spell("{}f").replace("[", "{").replace("]", "}")
+        for text in (
+            spell("np.float32({})"),
+            spell("tensor({}, device='cuda:0', grad_fn=<SelectBackward0>)"),
+            braces,
+            f"static const float a[2][3] = {braces};",
+            "{ // Row 0\n {1.5F, -2.f, 1.23425e3f}, /* Row 1 */ {.125f, 5, 6}}",
+            repr(list(MATRIX)),
+            repr(tuple(MATRIX)),
+            f"np.array({list(MATRIX)!r})",
+            repr([tuple(row) for row in MATRIX.tolist()]),
+            "[tensor([1.5, -2, 1234.25], place=Place(cpu)), tensor([0.125, 5, 6])]",
+            str([f"<tf.Tensor: shape=(3,), numpy={row!r}>" for row in MATRIX]).replace("'", ""),
+        ):
+            with self.subTest(text):
+                self.assert_reads(text, MATRIX)
+                self.assert_reads(self.write("a.txt", text), MATRIX)
+        for text, values, dtype in (
+            ("[np.float16(0.1), np.float16(2.0)]", [0.1, 2], "f2"),
+            ("[[np.float64(0.1)]]", [[0.1]], "f8"),
+            ("[[np.complex64(1+2j)]]", [[1 + 2j]], "c8"),
+            ("[[np.int64(3), np.True_]]", [[3, 1]], "f4"),
+            ("{3.14159265358979f, 2.0f}", [np.pi, 2], "f4"),
+            ("[[-np.inf], [float('nan')]]", [[-np.inf], [np.nan]], "f4"),
+            (
+                "[array([0.5], dtype=float16), array([0.123456789012])]",
+                [[0.5], [0.123456789012]],
+                "f8",
+            ),
+        ):
+            with self.subTest(text):
+                self.assert_reads(text, np.array(values, dtype))
+        self.assert_refuses("[[np.sqrt(2), 1, 1]]", "Expected a number at 'np.sqrt")
+        self.assert_refuses("[[np.complex64(1, 2), 1, 1]]", "Expected ')'")
+        self.assert_refuses("[array([1, 2, 3]), array([4, 5])]", "differ in length")
+        self.assert_refuses("array([1, 2, 3])\narray([4, 5, 6])", "follows the closing bracket")
+
+    def test_notes_the_shape_where_its_own_table_would_be_doubted(self) -> None:
+        for values, noted in (
+            ([[0, 1, 2], [3, 4, 5]], True),
+            ([[0, 7], [1, 7], [2, 7]], True),
+            ([[0], [5]], True),
+            ([[1], [2.125]], True),
+            ([[0, 2, 1], [3, 4, 5]], False),
+            ([[1], [0.5]], False),
+        ):
+            with self.subTest(values):
+                matrix = np.array(values, "f4")
+                identity = self.save("b.npy", np.eye(matrix.shape[1], dtype="f4"))
+                self.cli("run", self.save("a.npy", matrix), identity, "--repeat=1", "--out=o.csv")
+                self.assertEqual((self.folder / "o.csv").read_text().startswith("# shape"), noted)
+                self.assert_reads("o.csv", matrix)
 
     def test_writes_what_it_reads(self) -> None:
         for dtype in ("f4", "f8", "c8"):

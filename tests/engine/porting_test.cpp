@@ -105,6 +105,27 @@ class PortingTest : public QObject {
     QCOMPARE(errorOf("tensor([1.2346e+03, 1.2346e-03])", 1.2346e-3), 5e-8);
     QCOMPARE(errorOf("tensor([1.2346e+07, 2.5000e+08])", 1.2346e7), 5e2);
     QCOMPARE(errorOf("tensor([0.0000, 0.0000])", 0), 5e-5);
+    QCOMPARE(errorOf("tensor([0.1235+0.0000j])", 0.1235), std::hypot(5e-5, 5e-5));
+    QCOMPARE(errorOf("tensor([0.7002], dtype=torch.float16)", 0.7001953125), 0.0);
+    QCOMPARE(errorOf("[np.float32(0.1), np.float32(123.5)]", 0.1F), 0.0);
+    QCOMPARE(errorOf("array([1.5, 2.25], dtype=float32)", 1.5), 0.0);
+    // pandas gives each column its own format.
+    QCOMPARE(errorOf("          a             b\n0  0.000123  1.234568e-09", 0.000123), 5e-7);
+
+    // A mask's huge entries say nothing about its other values.
+    const auto errorInMask = [&](const char* row, double value) {
+      std::string rows;
+      for (int i = 0; i < 40; ++i) rows += fmt::format("{}\n", row);
+      return errorOf(rows.c_str(), value);
+    };
+    for (const char* row : {"0.0000e+00, -3.4028e+38", "0, -1e9", "0., -1.e+09", "0, -3.40282e+38",
+                            "0.0, -3.4028235e+38", "0.e+00, -1.e+09"}) {
+      QVERIFY2(errorInMask(row, 0) == 0, row);
+    }
+    QCOMPARE(errorInMask("0.0000e+00, -3.4028e+38", -3.4028e38), 5e33);
+    QCOMPARE(errorInMask("1, -1e9", 1), 0.0);
+    QCOMPARE(errorInMask("1, -3.40282e+38", 1), 5e-6);
+    QCOMPARE(errorInMask("457, 1.23e+04", 457), 0.5);
 
     std::normal_distribution<double> normal;
     for (const char* form : {"{:.2f}", "{:.4f}", "{:g}", "{:.3e}", "{:.12g}"}) {
@@ -122,6 +143,29 @@ class PortingTest : public QObject {
             largestShare, std::abs(reader.at(i) - values[i]) / file.printed.errorAt(reader.at(i)));
       }
       QVERIFY2(largestShare > 0.8 && largestShare <= 1.001, form);
+    }
+  }
+
+  void loadedValuesAllowForBothRoundings() {
+    std::normal_distribution<double> normal;
+    Progress progress;
+    for (const DType type : {DType::F32, DType::F16, DType::BF16}) {
+      for (const char* form : {"{:.2f}", "{:.4f}", "{:g}", "{:.2e}", "{:.6e}"}) {
+        // The first values print as a power of ten, which their type may hold just below it.
+        std::vector<double> values{0.010004, 0.0010004, 0.10004};
+        while (values.size() < 4000)
+          values.push_back(normal(random_) * std::pow(10.0, random_() % 7) / 1e4);
+        std::string text;
+        for (double& value : values) {
+          value = roundTo(type, value).real();
+          text += fmt::format(fmt::runtime(form), value) + "\n";
+        }
+        const Tensor loaded = must(loadTensor(must(openTensor("x\n" + text)), type, progress));
+        for (Index i = 0; i < loaded.size(); ++i) {
+          const double error = std::abs(loaded.at(i) - values[i]);
+          QVERIFY2(error <= loaded.printed().errorAt(loaded.at(i)) * (1 + 1e-9), form);
+        }
+      }
     }
   }
 

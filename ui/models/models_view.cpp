@@ -35,7 +35,7 @@ QSpinBox* makeCounter(const QString& objectName, Index lowest, Index highest, In
 bool isModelConfig(const QString& path) {
   if (QFileInfo(path).isDir()) return QDir(path).exists("config.json");
   if (!path.endsWith(".json", Qt::CaseInsensitive)) return false;
-  return path.endsWith("config.json", Qt::CaseInsensitive) ||
+  return path.endsWith("config.json", Qt::CaseInsensitive) || path.endsWith(".index.json") ||
          readText(path.toStdString(), 1 << 22).value_or("").find("\"model_type\"") !=
              std::string::npos;
 }

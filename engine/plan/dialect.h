@@ -19,7 +19,8 @@ enum class Mixing { Refused, Promoted, RealWithComplex };
 
 class TypeSet {
  public:
-  constexpr TypeSet(std::initializer_list<DType> types = {}) {
+  constexpr TypeSet() = default;
+  constexpr TypeSet(std::initializer_list<DType> types) {
     for (const DType type : types) bits_ |= 1U << static_cast<unsigned>(type);
   }
   constexpr bool has(DType type) const { return (bits_ >> static_cast<unsigned>(type) & 1) != 0; }

@@ -28,7 +28,8 @@ inline constexpr std::array<std::string_view, 12> featureNames{
     "special", "large",      "heads",   "scaling", "gradients",  "huge"};
 
 struct Features : std::bitset<featureNames.size()> {
-  Features(std::initializer_list<Feature> features = {}) {
+  Features() = default;
+  Features(std::initializer_list<Feature> features) {
     for (const Feature feature : features) put(feature, true);
   }
   bool has(Feature feature) const { return test(static_cast<size_t>(feature)); }

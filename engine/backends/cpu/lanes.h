@@ -11,7 +11,17 @@ namespace matlens::cpu {
 template <int Count, auto Pick, class V>
 MATLENS_INLINE Vector<LaneOf<V>, Count> shuffle(V x, V y) {
   return [&]<int... I>(std::integer_sequence<int, I...>) {
+#if __has_builtin(__builtin_shufflevector)
     return __builtin_shufflevector(x, y, std::integral_constant<int, Pick(I)>::value...);
+#else  // GCC 11
+    constexpr int n = lanesOf<V>;
+    if constexpr (Count == n) {
+      return __builtin_shuffle(x, y,
+                               decltype(x < y){std::integral_constant<int, Pick(I)>::value...});
+    } else {
+      return Vector<LaneOf<V>, Count>{(Pick(I) < n ? x : y)[Pick(I) % n]...};
+    }
+#endif
   }(std::make_integer_sequence<int, Count>());
 }
 

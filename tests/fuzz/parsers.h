@@ -24,6 +24,8 @@ inline std::vector<std::string> parserSeeds() {
       "# shape [2x1x2]\n1.5,(1+2j)\n3,4\n",
       "tensor([[[ 1.5000, -2.0e-3], [1. +2.j, inf]]], dtype=torch.float16)",
       "[1 2; 3 4]",
+      "[array([1.5, np.float32(2)], dtype=float32), (1.5f, /* c */ tensor(3., p=P(c)))]",
+      "     0    1\nid\n0  1.5  NaN\n1  2.0  3.0\n",
       "einsum(\"...qd,...kd->...qk\") Expected dimension 4 at axis 3 of the input shaped [2,8,6,5]",
       "einsum('qd,kd->qk'): subscript d has size 5 for operand 1 which previously seen size 4",
       "the [2]dimension of Input(X) is [4], and the [1] dimension of Input(Y) is [5]",

@@ -73,7 +73,7 @@ Result<void> execute(const Arguments& arguments, Answer& answer) {
                  {"prefill", nullptr},
                  {"decode", nullptr}};
   for (const ModelTable& table : tables)
-    answer.json[phaseNames[static_cast<size_t>(table.phase)]] = tableToJson(table);
+    answer.json[std::string(phaseNames[static_cast<size_t>(table.phase)])] = tableToJson(table);
 
   if (arguments.values.contains("csv")) {
     answer.text = toCsv(tables);

@@ -265,7 +265,7 @@ bool isNestedList(std::string_view text) {
   if (afterConstructor(text) <= start) return true;
   const std::string_view before = trimmed(text.substr(0, start));
   const std::string_view inside = trimmed(text.substr(start + 1));
-  const Wrapper wrapper = wrapperAt(inside);
+  const Wrapper wrapper = wrapperAt(inside.substr(inside.starts_with('(') ? 1 : 0));
   const bool nested = inside.starts_with('[') || inside.starts_with('{') || wrapper.isArray;
   // An assignment may stand before it, as in `float a[2][2] = {{`.
   if (!before.empty() && (!before.ends_with('=') || before.find_first_of("#:(\n") != npos ||

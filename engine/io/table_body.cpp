@@ -28,17 +28,26 @@ Index countedRows(RowReader reader) {
   return count;
 }
 
+/// pandas prints at least two blanks between names, which may hold single ones.
+size_t printedNames(std::string_view header) {
+  size_t count = 0;
+  for (; !(header = trimmed(header)).empty(); ++count)
+    header.remove_prefix(std::min(header.find("  "), header.size()));
+  return count;
+}
+
 /// Whether `header` names every column of `row` but the first, as print(df) and R's write.table do.
 /// A title may have as many words, so the layout must agree.
 bool leavesOutIndex(const CellRow& header, const CellRow& row) {
-  if (header.size + 1 != row.size) return false;
-  if (header.text.starts_with('"') && row.text.starts_with('"')) return header.size > 1;
-  if (row.separator != ' ') return false;
+  const bool oneShort = header.size + 1 == row.size;
+  if (header.text.starts_with('"') && row.text.starts_with('"')) return oneShort && header.size > 1;
+  if (row.separator != ' ' || row.text.starts_with(' ')) return false;
+  const size_t names = printedNames(header.text);
   if (header.text.starts_with(' ') && header.text.size() == row.text.size())
-    return !row.text.starts_with(' ');
+    return oneShort || names + 1 == row.size;
   // A paste loses the blanks before the header, but not those within it.
-  return !row.text.starts_with(' ') && (trimmed(header.text).find("  ") != npos ||
-                                        (countsColumns(header, 0) && row.front() == "0"));
+  return (names > 1 && names + 1 == row.size) ||
+         (oneShort && countsColumns(header, 0) && row.front() == "0");
 }
 
 /// Moves past the titles and the header, and returns the last of them.
@@ -58,9 +67,12 @@ std::optional<CellRow> takeHeader(RowReader& reader) {
   if (const auto name = below.peek(); name && name->size == 1 && isText(*name)) below.next();
   const std::optional<CellRow> second = below.peek();
   if (!first || !second || (header && header->size >= second->size)) return header;
-  const bool hasCorner = first->front().empty() && !second->front().empty() &&
-                         (isWord(second->front()) || countsColumns(*first, 1));
-  if (hasCorner || (countsColumns(*first, 0) && leavesOutIndex(*first, *second))) {
+  const std::string_view corner = first->front(), label = second->front();
+  const bool hasCorner = corner.empty()
+                             ? !label.empty() && (isWord(label) || countsColumns(*first, 1))
+                             : isWord(corner) && looksNumeric(label) && countsColumns(*first, 1);
+  const bool hasNames = countsColumns(*first, 0) || (isWord(corner) && !isWord(label));
+  if (hasCorner || (hasNames && leavesOutIndex(*first, *second))) {
     reader = below;
     return first;
   }
@@ -137,7 +149,8 @@ Result<TableBody> findBody(std::string_view text, char separator) {
   const bool namesEveryColumn = header.size >= body.holdsValues.size();
   // pandas writes its index under an empty corner, and gives that a name when it reads it back.
   const bool hasCorner =
-      header.size == first.size && (header.front().empty() || header.front() == "Unnamed: 0");
+      header.size == first.size &&
+      (header.front().empty() || header.front() == "Unnamed: 0" || countsColumns(header, 1));
   if ((isSeries || hasGap || hasCorner) && body.holdsValues.size() > 1) {
     body.holdsValues[0] = false;
   } else if (!namesEveryColumn) {

@@ -4,6 +4,8 @@
 
 #include <filesystem>
 
+#include "engine/platform/memory.h"
+
 namespace matlens {
 namespace {
 
@@ -27,6 +29,8 @@ bool canLoadLibrary(const char* name) { return dlopen(name, RTLD_LAZY | RTLD_LOC
 Result<const void*> loadModule(const std::string& name) {
   void* module = dlopen(pathOf(name).c_str(), RTLD_NOW | RTLD_LOCAL);
   void* entry = module != nullptr ? dlsym(module, "matlensModule") : nullptr;
+  // The loader does not say why it failed to map a file, and a module takes a few megabytes.
+  if (module == nullptr && availableMemory() < 1e7) throw std::bad_alloc();
   if (entry == nullptr) return fail(ErrorCode::Unavailable, "{}", dlerror());
   return reinterpret_cast<const void* (*)()>(entry)();
 }

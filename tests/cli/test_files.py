@@ -172,6 +172,7 @@ sys.modules["safetensors"] = sys.modules["safetensors.torch"] = torch
             "\n,1.5, -2, 1234.25\n,0.125, 5, 6\n",
             "[[1.5, -2, 1234.25],\n [0.125, 5, 6]]\n",
             "Weights\n,0,1,2\n0,1.5,-2.0,1234.25\n1,0.125,5.0,6.0\n",
+            "id,0,1,2\n7,1.5,-2.0,1234.25\n9,0.125,5.0,6.0\n",
             "Unnamed: 0,a,b,c\n0,1.5,-2.0,1234.25\n1,0.125,5.0,6.0\n",
             '"V1" "V2" "V3"\n"1" 1.5 -2 1234.25\n"2" 0.125 5 6\n',
             "Two words\n1.5 -2 1234.25\n0.125 5 6\n",
@@ -233,6 +234,7 @@ sys.modules["safetensors"] = sys.modules["safetensors.torch"] = torch
         for text in (
             "       0    1        2\n0  1.500 -2.0  1234.25\n1  0.125  5.0     6.00\n",
             "       a    b        c\n0  1.500 -2.0  1234.25\n1  0.125  5.0     6.00\n",
+            "   col 1  col 2  my column\n7  1.500   -2.0    1234.25\n9  0.125    5.0       6.00\n",
             "        a    b        c\n17  1.500 -2.0  1234.25\n4   0.125  5.0     6.00\n",
             "       0    1        2\nx  1.500 -2.0  1234.25\ny  0.125  5.0     6.00\n",
             "        a    b        c\nid\n7   1.500 -2.0  1234.25\n9   0.125  5.0     6.00\n",
@@ -293,6 +295,7 @@ sys.modules["safetensors"] = sys.modules["safetensors.torch"] = torch
             "{ // Row 0\n {1.5F, -2.f, 1.23425e3f}, /* Row 1 */ {.125f, 5, 6}}",
             repr(list(MATRIX)),
             repr(tuple(MATRIX)),
+            spell("np.float32({})").replace("[n", "(n").replace(")]", "))"),
             f"np.array({list(MATRIX)!r})",
             repr([tuple(row) for row in MATRIX.tolist()]),
             "[tensor([1.5, -2, 1234.25], place=Place(cpu)), tensor([0.125, 5, 6])]",

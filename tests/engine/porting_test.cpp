@@ -169,6 +169,14 @@ class PortingTest : public QObject {
     }
   }
 
+  void aThreadThatRunsOutOfMemoryFailsItsJob() {
+    Progress progress;
+    const auto work = [](Index begin, Index /*end*/) {
+      if (begin == 7) throw std::bad_alloc();
+    };
+    QVERIFY(refusal(forEachRange(100, 1, 2, progress, work)).code == ErrorCode::Limit);
+  }
+
   void aFileThatChangesIsReadAgain() {
     const QTemporaryDir folder;
     const std::string path = folder.filePath("a.csv").toStdString();

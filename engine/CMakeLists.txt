@@ -24,12 +24,13 @@ target_link_libraries(matlens_engine
 # Generated data and the reference must round as written, on every machine.
 target_compile_options(matlens_engine PRIVATE -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
 target_link_options(matlens_engine PRIVATE LINKER:-Bsymbolic-functions)
-set_source_files_properties(verify/wide_sums.cpp verify/double_double.cpp verify/error_pool.cpp core/dtype.cpp
+set_source_files_properties(operations/wide_sums.cpp operations/double_double.cpp verify/error_pool.cpp core/dtype.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 # These write text and JSON. Optimising them would cost the build more than it saves any run.
 file(GLOB wordy CONFIGURE_DEPENDS code/*.cpp models/*.cpp report/*.cpp sweep/kernel_host.cpp sweep/sweep*.cpp)
 set_source_files_properties(${wordy} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Og>)
-set_property(SOURCE verify/wide_sums.cpp APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=fast)
+set_property(SOURCE operations/wide_sums.cpp APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=fast)
+set_property(SOURCE verify/replay.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math)
 
 # A module exports its entry point alone, so no inline function built with its flags can stand in
 # for the same function in baseline code.

@@ -42,13 +42,6 @@ std::string describeRuns(const Report& report) {
   return "\n" + formatColumns(rows) + notes;
 }
 
-Result<Verdict> checkFile(const std::string& path, const GradientInputs& inputs, Role role,
-                          int threads, Progress& progress) {
-  MATLENS_TRY(const TensorFile file, openTensor(path));
-  MATLENS_TRY(const Tensor output, loadTensor(file, file.dtype.value_or(DType::F64), progress));
-  return verifyGradient(inputs, role, {output, {.foreign = true}}, threads, progress);
-}
-
 Result<void> checkOutputs(const Arguments& arguments) {
   for (const char* option : {"out-a", "out-b"}) {
     if (!arguments.value(option).empty())
@@ -96,8 +89,8 @@ Result<void> grad(const Arguments& arguments, Answer& answer) {
     }
     if (const std::string option = "check-" + suffixOf(i); !arguments.value(option).empty()) {
       MATLENS_TRY(const Verdict verdict,
-                  inField(option, checkFile(arguments.value(option), inputs, gradientRoles[i],
-                                            threads, progress)));
+                  inField(option, verifyGradient(inputs, gradientRoles[i], arguments.value(option),
+                                                 threads, progress)));
       note(verdict.grade, worst, answer);
       json["checked"] = toJson(verdict, report.shape);
       answer.text += fmt::format("Your {}: {}. {}\n", gradientNames[i], nameOf(verdict.grade),

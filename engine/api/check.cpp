@@ -3,8 +3,8 @@
 #include "engine/io/nested_list.h"
 #include "engine/plan/parse_problem.h"
 #include "engine/report/table.h"
+#include "engine/run/checking.h"
 #include "engine/run/run_job.h"
-#include "engine/verify/verify.h"
 
 namespace matlens {
 namespace {
@@ -66,10 +66,8 @@ Result<Verdict> checkProduct(const StridedBuffer& a, const StridedBuffer& b,
   Progress progress;
   MATLENS_TRY(const Job job,
               planJob(problem, {.threads = std::clamp(options.threads, 0, maxThreads)}, progress));
-  const Candidate candidate{output, {.foreign = true}};
-  MATLENS_TRY(const auto verdicts,
-              verify(Reference(problem, operands), {&candidate, 1}, job.options.threads, progress));
-  return verdicts[0];
+  return verifyProduct(job.operation, operands, foreignOutput(problem, output), job.options.threads,
+                       progress);
 }
 
 std::string describeFailure(const Result<Verdict>& verdict) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "engine/backends/backend.h"
+#include "engine/operations/oracle.h"
 
 namespace matlens {
 
 /// The reference itself, timed and rounded to the type of Out.
-Backend naiveBackend();
+/// The reference itself: of `oracle`, or else of each job's product.
+Backend naiveBackend(const std::shared_ptr<const Oracle>& oracle = nullptr);
 
 }  // namespace matlens

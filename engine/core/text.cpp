@@ -41,6 +41,13 @@ std::string replaceAll(std::string text, std::string_view from, std::string_view
   return std::move(text.replace(0, done, replaced));
 }
 
+std::string listOf(std::vector<std::string> items) {
+  if (items.size() < 2) return items.empty() ? "" : items[0];
+  const std::string last = std::move(items.back());
+  items.pop_back();
+  return fmt::format("{} and {}", fmt::join(items, ", "), last);
+}
+
 std::string formatCount(Index count) { return fmt::format("{}", fmt::group_digits(count)); }
 
 std::string countOf(Index count, std::string_view noun) {

@@ -13,6 +13,9 @@ std::string_view trimmed(std::string_view text);
 std::string lowerCase(std::string_view text);
 std::string replaceAll(std::string text, std::string_view from, std::string_view to);
 
+/// "a, b and c"
+std::string listOf(std::vector<std::string> items);
+
 std::string formatCount(Index count);                     ///< "1,152"
 std::string countOf(Index count, std::string_view noun);  ///< "1 head", "4 heads"
 std::string formatBytes(double bytes);                    ///< "3.25 GB"

@@ -21,8 +21,7 @@ Backward planBackward(const Problem& problem, const Plan& plan, Role role) {
   const Axis& columns = product.columns[0];
   const bool contiguous =
       columns.stride.out == 1 && (columns.size > 1 || product.rows[0].size == 1);
-  return {contiguous ? product : swapOperands(product), contiguous,
-          adjoint ? problem.alpha : std::conj(problem.alpha)};
+  return {contiguous ? product : swapOperands(product), contiguous};
 }
 
 }  // namespace matlens

@@ -9,7 +9,6 @@ namespace matlens {
 struct Backward {
   Product product;
   bool outFirst = true;  ///< Whether dOut is the product's `a`, and the other operand its `b`.
-  Value alpha = 1;
 };
 
 Backward planBackward(const Problem& problem, const Plan& plan, Role role);

@@ -1,11 +1,14 @@
 #include "engine/gradient/gradient.h"
 
+#include "engine/backends/naive_backend.h"
 #include "engine/core/text.h"
 #include "engine/gradient/backward.h"
-#include "engine/gradient/naive_gradient.h"
+#include "engine/io/open.h"
+#include "engine/operations/gradient/gradient_oracle.h"
 #include "engine/plan/parse_problem.h"
 #include "engine/platform/memory.h"
 #include "engine/platform/processor.h"
+#include "engine/problem/operands.h"
 
 namespace matlens {
 namespace {
@@ -25,49 +28,39 @@ Result<Operand> parseOutGradient(ProblemText text, const std::string& outGradien
               formatShape(parsed.addend->shape), formatShape(plan.shape));
 }
 
-/// The job that the verifier and the naive back end work from.
-Result<Job> naiveJob(const GradientInputs& inputs, Role role, const RunOptions& options,
-                     Progress& progress) {
-  const NaiveGradient naive(inputs.problem, role);
-  MATLENS_TRY(Job job, planJob(naive.problem(), options, progress));
-  MATLENS_CHECK(checkMemory(naive.problem(), job.plan,
-                            std::ssize(options.backends) + std::ssize(options.optionalBackends),
-                            options.keepErrorMaps, availableMemory()));
-  progress.begin(fmt::format("Laying out the sums of {}", gradientNames[role == Role::A ? 0 : 1]));
-  MATLENS_TRY(job.operands,
-              naive.gather(inputs.operands, inputs.outGradient, job.options.threads, progress));
-  // Rates count the tensors themselves, not the verifier's copies.
-  job.plan.bytes = static_cast<double>(inputs.operands.a.bytes() + inputs.operands.b.bytes() +
-                                       inputs.outGradient.bytes());
-  return job;
+std::shared_ptr<const Oracle> oracleOf(const GradientInputs& inputs, Role role) {
+  return std::make_shared<GradientOracle>(operationOf(inputs.problem), role, inputs.operands,
+                                          inputs.outGradient);
 }
 
-/// Keeps the job that an execution was made from.
-struct OwningExecution : Execution {
-  Result<double> time(Index calls) override { return inner->time(calls); }
-  Result<RunNotes> finish() override { return inner->finish(); }
-
-  Job job;
-  std::unique_ptr<Execution> inner;
-};
-
-/// The same back end, but it computes the naive job's Out from the tensors as they lie.
-Backend strided(Backend backend, const GradientInputs& inputs, Role role) {
-  if (backend.name == "naive") return backend;
-  backend.prepare = [prepare = backend.prepare, &inputs,
-                     role](const Job& naive) -> Result<std::unique_ptr<Execution>> {
-    const Backward backward = planBackward(inputs.problem, inputs.plan, role);
-    auto execution = std::make_unique<OwningExecution>();
-    Job& job = execution->job = naive;
-    job.plan.product = backward.product;
-    job.operation.epilogue.alpha = backward.alpha;
-    job.operands = {
-        inputs.outGradient, role == Role::A ? inputs.operands.b : inputs.operands.a, {}};
-    if (!backward.outFirst) std::swap(job.operands.a, job.operands.b);
-    MATLENS_TRY(execution->inner, prepare(job));
-    return execution;
-  };
-  return backend;
+Result<Results> runGradient(const GradientInputs& inputs, Role role, const RunOptions& options,
+                            Progress& progress, std::span<const Backend> backends) {
+  const std::shared_ptr<const Oracle> oracle = oracleOf(inputs, role);
+  // The report describes the plain product, while the back ends work on the tensors as they lie.
+  const Matmul& plain = *oracle->asMatmul();
+  const Problem problem{.a = {plain.a.shape, {}, plain.a.transpose, plain.a.conjugate},
+                        .b = {plain.b.shape, {}, plain.b.transpose, plain.b.conjugate},
+                        .heads = plain.heads,
+                        .split = plain.split,
+                        .alpha = plain.epilogue.alpha,
+                        .dtype = plain.dtype};
+  MATLENS_TRY(Job job, planJob(problem, options, progress));
+  const Backward backward = planBackward(inputs.problem, inputs.plan, role);
+  job.plan.product = backward.product;
+  job.operands = {inputs.outGradient, role == Role::A ? inputs.operands.b : inputs.operands.a, {}};
+  if (!backward.outFirst) std::swap(job.operands.a, job.operands.b);
+  job.plan.bytes = static_cast<double>(inputs.operands.a.bytes() + inputs.operands.b.bytes() +
+                                       inputs.outGradient.bytes());
+  MATLENS_CHECK(checkMemory(problem, job.plan,
+                            std::ssize(options.backends) + std::ssize(options.optionalBackends),
+                            options.keepErrorMaps, availableMemory()));
+  std::vector<Backend> own(backends.begin(), backends.end());
+  std::ranges::replace_if(
+      own, [](const Backend& one) { return one.name == "naive"; }, naiveBackend(oracle));
+  MATLENS_TRY(Results results, runJob(problem, std::move(job), own, oracle));
+  for (Tensor& output : results.outputs)
+    output = output.reshaped(inputs.problem.operand(role).shape);
+  return results;
 }
 
 }  // namespace
@@ -100,14 +93,7 @@ Result<std::array<Results, 2>> runGradients(const GradientInputs& inputs, const 
                                             Progress& progress, std::span<const Backend> backends) {
   std::array<Results, 2> results;
   for (size_t i = 0; i < results.size(); ++i) {
-    const Role role = gradientRoles[i];
-    std::vector<Backend> wrapped;
-    for (const Backend& backend : backends) wrapped.push_back(strided(backend, inputs, role));
-    MATLENS_TRY(Job job, naiveJob(inputs, role, options, progress));
-    MATLENS_TRY(results[i],
-                runJob(NaiveGradient(inputs.problem, role).problem(), std::move(job), wrapped));
-    for (Tensor& output : results[i].outputs)
-      output = output.reshaped(inputs.problem.operand(role).shape);
+    MATLENS_TRY(results[i], runGradient(inputs, gradientRoles[i], options, progress, backends));
   }
   return results;
 }
@@ -121,12 +107,18 @@ Result<Verdict> verifyGradient(const GradientInputs& inputs, Role role, Candidat
         .message = fmt::format("The gradient has the shape {}, but its operand has {}.",
                                formatShape(candidate.output.shape()), formatShape(shape))};
   }
-  MATLENS_TRY(const Job job, naiveJob(inputs, role, {.threads = threads}, progress));
-  candidate.output = candidate.output.reshaped(job.plan.shape);
-  MATLENS_TRY(const std::vector<Verdict> verdicts,
-              verify(Reference(NaiveGradient(inputs.problem, role).problem(), job.operands),
-                     {&candidate, 1}, job.options.threads, progress));
+  const std::shared_ptr<const Oracle> oracle = oracleOf(inputs, role);
+  candidate.output = candidate.output.reshaped(oracle->grid.shape);
+  MATLENS_TRY(const auto verdicts, verify(oracle, {&candidate, 1}, settled(threads), progress));
   return verdicts[0];
+}
+
+Result<Verdict> verifyGradient(const GradientInputs& inputs, Role role, const std::string& path,
+                               int threads, Progress& progress) {
+  MATLENS_TRY(const TensorFile file, openTensor(path));
+  MATLENS_TRY(const Candidate candidate,
+              readOutput(inputs.problem, file, inputs.problem.operand(role).shape, progress));
+  return verifyGradient(inputs, role, candidate, threads, progress);
 }
 
 }  // namespace matlens

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/run/checking.h"
 #include "engine/run/run_job.h"
-#include "engine/verify/verify.h"
 
 // The gradients of A and B, given dOut, the gradient of Out. For complex numbers they follow
 // PyTorch's convention. Arrays of two hold that of A, then that of B.
@@ -23,13 +23,16 @@ Result<GradientInputs> loadGradientInputs(const ProblemText& text, const std::st
                                           int threads, Progress& progress);
 
 /// Runs, times and verifies both on each back end. Each output has its operand's shape; the reports
-/// give positions in the shape of NaiveGradient.
+/// give positions in the shape of GradientOracle.
 Result<std::array<Results, 2>> runGradients(const GradientInputs& inputs, const RunOptions& options,
                                             Progress& progress,
                                             std::span<const Backend> backends = builtInBackends());
 
 /// Judges a gradient that was computed elsewhere.
 Result<Verdict> verifyGradient(const GradientInputs& inputs, Role role, Candidate candidate,
+                               int threads, Progress& progress);
+/// The same for a file or for typed values, which are read as `check` reads them.
+Result<Verdict> verifyGradient(const GradientInputs& inputs, Role role, const std::string& path,
                                int threads, Progress& progress);
 
 }  // namespace matlens

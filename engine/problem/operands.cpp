@@ -1,12 +1,11 @@
 #include "engine/problem/operands.h"
 
 namespace matlens {
-namespace {
 
-Result<Tensor> load(const Problem& problem, Role role, const char* name, int threads,
-                    Progress& progress) {
+Result<Tensor> loadOperand(const Problem& problem, Role role, int threads, Progress& progress) {
   const Operand& operand = problem.operand(role);
-  progress.begin(fmt::format("{} {}", operand.file ? "Reading" : "Generating", name));
+  progress.begin(fmt::format("{} {}", operand.file ? "Reading" : "Generating",
+                             "ABC"[static_cast<size_t>(role)]));
   if (operand.file) return loadTensor(*operand.file, problem.typeOf(role), progress);
 
   MATLENS_TRY(Tensor tensor, Tensor::allocate(problem.typeOf(role), operand.shape));
@@ -19,15 +18,13 @@ Result<Tensor> load(const Problem& problem, Role role, const char* name, int thr
   return tensor;
 }
 
-}  // namespace
-
 Result<Operands> loadOperands(const Problem& problem, int threads, Progress& progress) {
   Operands operands;
-  MATLENS_TRY(operands.a, inField("a", load(problem, Role::A, "A", threads, progress)));
-  MATLENS_TRY(operands.b, inField("b", load(problem, Role::B, "B", threads, progress)));
+  MATLENS_TRY(operands.a, inField("a", loadOperand(problem, Role::A, threads, progress)));
+  MATLENS_TRY(operands.b, inField("b", loadOperand(problem, Role::B, threads, progress)));
   if (problem.readsAddend()) {
     MATLENS_TRY(operands.addend,
-                inField("addend", load(problem, Role::Addend, "C", threads, progress)));
+                inField("addend", loadOperand(problem, Role::Addend, threads, progress)));
   }
   return operands;
 }
@@ -39,6 +36,14 @@ LazyOperand::LazyOperand(const Problem& problem, Role role)
 
 Value LazyOperand::at(Index index) const {
   return roundTo(dtype_, file_ ? file_->at(index) : generator_.at(index));
+}
+
+FaultyProduct lazyProduct(const Problem& problem) {
+  const auto operands = std::make_shared<std::array<std::optional<LazyOperand>, 3>>();
+  return {operationOf(problem), [problem, operands](Role role, Index index) {
+            std::optional<LazyOperand>& operand = (*operands)[static_cast<size_t>(role)];
+            return (operand ? *operand : operand.emplace(problem, role)).at(index);
+          }};
 }
 
 }  // namespace matlens

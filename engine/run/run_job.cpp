@@ -6,12 +6,14 @@
 #include <cstring>
 
 #include "engine/core/text.h"
+#include "engine/operations/product/product_oracle.h"
 #include "engine/plan/inference.h"
 #include "engine/plan/parse_problem.h"
 #include "engine/platform/memory.h"
 #include "engine/platform/processor.h"
+#include "engine/problem/operands.h"
+#include "engine/run/checking.h"
 #include "engine/run/timing.h"
-#include "engine/verify/verify.h"
 
 namespace matlens {
 namespace {
@@ -52,10 +54,11 @@ Result<std::vector<ChosenBackend>> chooseBackends(const RunOptions& options,
   return chosen;
 }
 
-Result<Candidate> runBackend(const ChosenBackend& choice, Job job, DType outType, Report& report) {
+Result<Candidate> runBackend(const ChosenBackend& choice, const Problem& problem, Job job,
+                             Report& report) {
   Progress& progress = *job.progress;
   progress.begin("Running " + choice.backend->title);
-  MATLENS_TRY(job.out, Tensor::allocate(outType, job.plan.shape));
+  MATLENS_TRY(job.out, Tensor::allocate(report.types.out, job.plan.shape));
   // All ones is NaN in every type, so an element that is never written cannot pass.
   MATLENS_CHECK(forEachRange(
       job.out.bytes(), 1 << 22, job.options.threads, progress,
@@ -65,38 +68,15 @@ Result<Candidate> runBackend(const ChosenBackend& choice, Job job, DType outType
   MATLENS_TRY(const RunNotes notes, execution->finish());
   report.runs.push_back({choice.backend->name, choice.backend->title, choice.device, notes.route,
                          std::move(timing), notes.transfers, std::nullopt});
-  return Candidate{job.out, {notes.sums.truncates, notes.sums.flushes, choice.backend->foreign}};
+  return choice.backend->foreign ? foreignOutput(problem, job.out)
+                                 : Candidate{job.out, {notes.sums}};
 }
 
-/// Digits are read at full width: they do not say what type they were.
-DType checkedType(const Problem& problem) {
-  const TensorFile& file = *problem.checked;
-  const DType stored = file.dtype.value_or(DType::F64);
-  return file.encoding == Encoding::Text ? promote(stored, DType::F64)
-                                         : problem.outDtype.value_or(stored);
-}
-
-Result<Candidate> readCheckedFile(const Problem& problem, const Shape& shape, Progress& progress,
-                                  Report& report) {
-  const TensorFile& file = *problem.checked;
-  progress.begin("Reading the output to check");
-  MATLENS_TRY(Tensor output, loadTensor(file, checkedType(problem), progress));
-  // A table has only rows and columns, so it stands for any Out with those rows.
-  const bool isTable = file.encoding == Encoding::Text && file.shape.size() <= 2;
-  if (isTable && output.size() == elementCount(shape) &&
-      (shape.size() < 2 || (!file.shape.empty() && file.shape.back() == shape.back()))) {
-    MATLENS_TRY(output, inShape(output, shape));
-  }
-  report.runs.push_back(
-      {"file", file.label(), "another kernel", "Read from " + file.label() + "."});
-  return Candidate{output, {.foreign = true, .fromFile = true}};
-}
-
-Result<void> verifyRuns(const Problem& problem, const Job& job,
+Result<void> verifyRuns(const std::shared_ptr<const Oracle>& oracle, const Job& job,
                         std::span<const Candidate> candidates, Results& results) {
   const auto maps = job.options.keepErrorMaps ? std::make_shared<ErrorMaps>() : nullptr;
-  MATLENS_TRY(auto verdicts, verify(Reference(problem, job.operands), candidates,
-                                    job.options.threads, *job.progress, maps.get()));
+  MATLENS_TRY(auto verdicts,
+              verify(oracle, candidates, job.options.threads, *job.progress, maps.get()));
   for (size_t i = 0; i < verdicts.size(); ++i) {
     results.report.runs[i].verdict = std::move(verdicts[i]);
     if (!maps) continue;
@@ -154,11 +134,9 @@ Result<void> checkMemory(const Problem& problem, const Plan& plan, Index outputs
   const double maps =
       errorMaps ? ErrorMaps::bytes(problem.dtype, elementCount(plan.shape), outputs) : 0;
   const auto& file = problem.checked;
-  const double checked = file ? bytesOf(file->shape, checkedType(problem)) : 0;
-  // Declared narrow inputs are judged on rounded copies.
-  const double copies = problem.intended != Intended::Full ? plan.bytes - out : 0;
+  const double checked = file ? bytesOf(file->shape, typeToRead(problem, *file)) : 0;
   const double needed = plan.bytes + out * static_cast<double>(outputs - 1) + converted + checked +
-                        copies + maps + workingBytes;
+                        maps + workingBytes;
   if (needed <= available) return {};
 
   if (converted > 0) parts.push_back("converted copies " + formatBytes(converted));
@@ -177,7 +155,8 @@ Result<Job> planJob(const Problem& problem, RunOptions options, Progress& progre
   return Job{operationOf(problem), std::move(plan), {}, {}, std::move(options), &progress};
 }
 
-Result<Results> runJob(const Problem& problem, Job job, std::span<const Backend> backends) {
+Result<Results> runJob(const Problem& problem, Job job, std::span<const Backend> backends,
+                       std::shared_ptr<const Oracle> oracle) {
   const RunOptions& options = job.options;
   Progress& progress = *job.progress;
 
@@ -200,7 +179,7 @@ Result<Results> runJob(const Problem& problem, Job job, std::span<const Backend>
   }
   std::vector<Candidate> candidates;
   for (const ChosenBackend& choice : chosen) {
-    if (const Result<Candidate> ran = runBackend(choice, job, report.types.out, report)) {
+    if (const Result<Candidate> ran = runBackend(choice, problem, job, report)) {
       candidates.push_back(*ran);
     } else if (choice.required || ran.error().code != ErrorCode::Unavailable) {
       return Failure(ran.error());
@@ -210,14 +189,23 @@ Result<Results> runJob(const Problem& problem, Job job, std::span<const Backend>
   }
   if (toCheck) {
     MATLENS_TRY(candidates.emplace_back(),
-                inField("check", readCheckedFile(problem, job.plan.shape, progress, report)));
+                inField("check", readOutput(problem, *toCheck, job.plan.shape, progress)));
+    report.runs.push_back(
+        {"file", toCheck->label(), "another kernel", "Read from " + toCheck->label() + "."});
   }
   if (report.runs.empty()) {
     return fail(ErrorCode::Unavailable, "No back end can run. {}",
                 report.skipped.empty() ? "Choose at least one." : report.skipped[0].reason);
   }
   for (const Candidate& candidate : candidates) results.outputs.push_back(candidate.output);
-  if (options.verify || toCheck) MATLENS_CHECK(verifyRuns(problem, job, candidates, results));
+  if (!options.verify && !toCheck) return results;
+  // A faulty kernel may read C although beta is 0.
+  if (toCheck && problem.addend && !problem.readsAddend()) {
+    MATLENS_TRY(job.operands.addend,
+                inField("addend", loadOperand(problem, Role::Addend, options.threads, progress)));
+  }
+  if (!oracle) oracle = std::make_shared<ProductOracle>(job.operation, job.operands);
+  MATLENS_CHECK(verifyRuns(oracle, job, candidates, results));
   return results;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/backends/backend.h"
+#include "engine/operations/oracle.h"
 #include "engine/problem/problem.h"
 #include "engine/run/runner.h"
 
@@ -15,8 +16,10 @@ Result<void> checkMemory(const Problem& problem, const Plan& plan, Index outputs
 Result<Job> planJob(const Problem& problem, RunOptions options, Progress& progress);
 
 /// Runs, times and verifies the job of a problem, and loads its operands unless it has them. The
-/// report lacks the problem's text and the command.
-Result<Results> runJob(const Problem& problem, Job job, std::span<const Backend> backends);
+/// report lacks the problem's text and the command. Without an oracle, it judges by the job's
+/// product.
+Result<Results> runJob(const Problem& problem, Job job, std::span<const Backend> backends,
+                       std::shared_ptr<const Oracle> oracle = nullptr);
 
 /// `problem` is what `text` says.
 Result<Results> runProblem(const ProblemText& text, const Problem& problem,

@@ -3,8 +3,7 @@
 #include <bit>
 #include <cmath>
 
-#include "engine/faults/faulty_product.h"
-#include "engine/verify/formats.h"
+#include "engine/problem/operands.h"
 #include "engine/verify/samples.h"
 
 namespace matlens {
@@ -15,20 +14,20 @@ constexpr Index mostTerms = 1 << 20;
 
 struct Way {
   std::string name;
-  Format inputs, sums;
+  Rounding inputs, sums;
 };
 
 std::vector<Way> waysFor(DType type) {
-  const Format own = formatOf(type);
-  const Format single = formatOf(DType::F32);
-  const Format sums = formatOf(traits(type).accumulator);
+  const Rounding own = Rounding::to(type);
+  const Rounding single = Rounding::to(DType::F32);
+  const Rounding sums = Rounding::to(traits(type).accumulator);
   std::vector<Way> ways{{fmt::format("{} sums, as asked", sums.name), own, sums}};
-  for (const Format& inputs : {single, tf32Format, formatOf(DType::BF16)}) {
+  for (const Rounding& inputs : {single, toTf32, Rounding::to(DType::BF16)}) {
     if (traits(type).bytes > 2 && inputs.precision.digits < own.precision.digits) {
       ways.push_back({fmt::format("{} inputs", inputs.name), inputs, single});
     }
   }
-  for (const Format& narrow : {formatOf(DType::F16), formatOf(DType::BF16)}) {
+  for (const Rounding& narrow : {Rounding::to(DType::F16), Rounding::to(DType::BF16)}) {
     ways.push_back({fmt::format("{} sums", narrow.name), own, narrow});
   }
   return ways;
@@ -38,14 +37,14 @@ std::vector<Way> waysFor(DType type) {
 Result<std::vector<std::vector<ErrorAtDepth>>> simulate(const Problem& problem,
                                                         std::span<const Way> ways,
                                                         Progress& progress) {
-  const FaultyProduct product(problem);
-  const Index depth = std::min(product.geometry().depth, mostTerms);
-  const Format stored = formatOf(problem.dtype);
+  const FaultyProduct product = lazyProduct(problem);
+  const Index depth = std::min(product.indices().depth, mostTerms);
+  const Rounding stored = Rounding::to(problem.dtype);
   const size_t points = depth == 0 ? 0 : std::bit_width(static_cast<std::uint64_t>(depth - 1)) + 1;
   std::vector<long double> values(points);
   std::vector errors(ways.size(), values);
   const std::vector<Index> elements =
-      spreadOver(0, elementCount(product.geometry().shape), 48, 4 * depth);
+      spreadOver(0, elementCount(product.indices().shape), 48, 4 * depth);
   for (size_t i = 0; i < elements.size(); ++i) {
     MATLENS_CHECK(progress.check());
     progress.setFraction(static_cast<double>(i) / static_cast<double>(elements.size()));
@@ -86,7 +85,8 @@ Result<std::vector<WhatIf>> simulateWhatIfs(const Problem& problem, Progress& pr
   const std::vector<Way> ways = waysFor(problem.dtype);
   MATLENS_TRY(const auto own, simulate(problem, ways, progress));
   auto curves = own;
-  if (!problem.a.file && !problem.b.file && Geometry(asNumpy(problem)).depth < curveDepth) {
+  if (!problem.a.file && !problem.b.file &&
+      ProductIndices(operationOf(problem)).depth < curveDepth) {
     const Problem longer{.a = {.shape = {32, 1, curveDepth}},
                          .b = {.shape = {32, curveDepth, 1}},
                          .dtype = problem.dtype,

@@ -8,14 +8,11 @@
 namespace matlens {
 namespace {
 
-constexpr Arithmetic foreign{.foreign = true};
-
 KernelTrials::Task forwardTask(const Problem& problem, const Job& job, KernelLayout layout) {
   const auto judge = [&](const std::vector<Tensor>& outputs) -> Result<Grade> {
-    const Candidate candidate{outputs[0], foreign};
-    MATLENS_TRY(const auto verdicts, verify(Reference(problem, job.operands), {&candidate, 1},
-                                            job.options.threads, *job.progress));
-    return verdicts[0].grade;
+    return verifyProduct(job.operation, job.operands, foreignOutput(problem, outputs[0]),
+                         job.options.threads, *job.progress)
+        .map([](const Verdict& verdict) { return verdict.grade; });
   };
   return {.layout = layout, .outputs = {job.out}, .judge = judge};
 }
@@ -47,7 +44,8 @@ Result<KernelGradients> examineGradients(const GradientInputs& inputs, const Run
   const auto judgeBoth = [&](const std::vector<Tensor>& outputs) -> Result<std::array<Verdict, 2>> {
     std::array<Verdict, 2> verdicts;
     for (size_t i = 0; i < verdicts.size(); ++i) {
-      MATLENS_TRY(verdicts[i], verifyGradient(inputs, gradientRoles[i], {outputs[i], foreign},
+      MATLENS_TRY(verdicts[i], verifyGradient(inputs, gradientRoles[i],
+                                              foreignOutput(inputs.problem, outputs[i]),
                                               options.threads, progress));
     }
     return verdicts;

@@ -1,76 +1,74 @@
 #pragma once
 
-#include "engine/verify/reference.h"
+#include "engine/verify/method.h"
 
 namespace matlens {
 
-/// What a back end declares about its sums.
-struct Arithmetic {
-  bool truncates = false;  ///< Tensor cores cut bits off while they sum, which gives a bias.
-  bool flushes = false;    ///< Subnormal inputs, products and sums count as zero.
-  /// A file or foreign kernel: 16-bit operands get both traits, and `Problem::intended` applies.
-  bool foreign = false;
-  bool fromFile = false;  ///< It is `Problem::checked`, and may have come from printed digits.
-};
+/// The errors, before any rounding of the epilogue and the store, that would give an output.
+struct ErrorRange {
+  Value centre;
+  double radius = 0;
 
-/// How an output may have been computed.
-struct Premises {
-  DType stored;  ///< The type that it was rounded to.
-  DType sums;
-  Arithmetic arithmetic;
-  bool integerData = false;  ///< Every value, alpha and beta included, is a whole number.
-  PrintedRounding printedOutput;
-  double printedInputs =
-      0;  ///< The most that the digits missing from printed operands can do to an element.
+  /// How far an error of 0 lies outside it. Negative if the output is the reference, rounded.
+  double gap() const { return sizeOf(centre) - radius; }
 };
 
 struct Assessment {
   double error = 0;
   double allowance = 0;
-  double share = 0;       ///< error / allowance. Above 1, rounding does not explain the element.
+  double share = 0;       ///< Of the allowance. Above 1, rounding does not explain the element.
   bool overflow = false;  ///< Accepted because the sum overflows in some orders.
+  ErrorRange range;
+  double tolerance = 0;  ///< δ, the error that the sum may have.
 };
 
-/// What rounding allows for one element, from that element's own data. docs/verifying.md derives
+/// What a method allows for one element, from that element's own data. docs/verifying.md derives
 /// it.
 class Rule {
  public:
-  Rule(Reference reference, const Premises& premises);
+  /// Every term and addend is a multiple of `quantum`, which is 0 if nothing is known.
+  Rule(std::shared_ptr<const Oracle> oracle, Method method, double quantum);
+  /// The same data under another method.
+  Rule with(Method method) const;
 
   const Reference& reference() const { return reference_; }
-  const Premises& premises() const { return premises_; }
+  const Oracle& oracle() const { return reference_.oracle(); }
+  const Method& method() const { return method_; }
+  bool hasNarrowSums() const { return traits(method_.sums).accumulator != method_.sums; }
 
-  /// Judges by the allowance that needs no second pass over the terms.
-  Assessment assess(const Expected& expected, Value output) const;
-  /// For an element that `assess` rejected: widens the allowance to the other orders of summation.
-  Assessment reconsider(Index element, const Expected& expected, Value output,
-                        const Progress& progress) const;
-  /// Both in turn.
-  Assessment judge(Index element, const Expected& expected, Value output,
-                   const Progress& progress) const;
+  /// Judges by the tolerance that needs no second pass over the terms, or by `granted` if that is
+  /// larger.
+  Assessment assess(const Expected& expected, Value output, double granted = 0) const;
 
-  double outputUlp(const Expected& expected) const { return output_.ulp(sizeOf(expected.value)); }
-  /// The allowance for the sum and for storing it.
-  double allowance(const Expected& expected) const;
+  /// δ if the order of summation adds at most `ofSum` to the error of the bare sum. Never more than
+  /// the bound that holds for any order.
+  double tolerance(const Expected& expected, double ofSum) const;
+  double usualTolerance(const Expected& expected) const {
+    return tolerance(expected, perPeak_ * expected.peak);
+  }
+  /// Whether every order of summation gives this element without error.
+  bool isExact(const Expected& expected) const;
+  double outputUlp(const Expected& expected) const {
+    return method_.store.precision.ulp(sizeOf(expected.value));
+  }
 
  private:
+  Rule(const Reference& reference, Method method, double quantum);
+
   double magnitude(const Expected& expected) const;
-  double bounded(const Expected& expected, double ofSum) const;
-  bool isExact(const Expected& expected) const;
-  bool isStoredFormOf(Value exact, Value output) const;
-  Assessment assessNonFinite(const Expected& expected, Value output) const;
-  Assessment assessFlushed(Index element, Expected expected, Value output,
-                           const Progress& progress) const;
+  ErrorRange rangeOf(const Expected& expected, Value output) const;
+  ErrorRange rangeThroughEpilogue(const Expected& expected, double low, double high) const;
+  bool mayOverflowTo(const Expected& expected, Value output) const;
 
   Reference reference_;
-  Premises premises_;
-  Precision output_;
+  Method method_;
+  double quantum_;
   bool complex_;
   double alpha_;
   double terms_;
-  double largestSum_ = 0;
   double exactLimit_ = 0;
   double roundoff_ = 0;
+  double perMagnitude_ = 0;
   double perPeak_ = 0;
   double underflow_ = 0;
 };

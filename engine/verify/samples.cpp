@@ -1,17 +1,19 @@
 #include "engine/verify/samples.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numbers>
 #include <set>
 
 namespace matlens {
 
-Sample takeSample(const Rule& rule, const Tensor& output, Index element) {
-  const Expected expected = rule.reference().at(element);
-  const Value value = output.at(element);
-  return {element, expected, value, expected.errorOf(value), rule.allowance(expected)};
+Sample takeSample(const Rule& rule, const Tensor& output, Index element, const Progress& progress) {
+  return retakeSample(rule, {.element = element, .output = output.at(element)}, progress);
+}
+
+Sample retakeSample(const Rule& rule, const Sample& sample, const Progress& progress) {
+  const Expected expected = rule.reference().at(sample.element, progress);
+  return {sample.element, expected, sample.output, rule.assess(expected, sample.output)};
 }
 
 std::vector<Index> spreadOver(Index first, Index end, Index most, Index terms) {
@@ -30,27 +32,32 @@ std::vector<Index> spreadOver(Index first, Index end, Index most, Index terms) {
   return places;
 }
 
-Samples distinct(const Samples& samples) {
-  using Bits = std::array<std::uint64_t, 2>;
-  std::set<std::pair<Bits, Bits>> seen;
+Samples distinct(const Samples& samples, Index most) {
+  std::set<std::array<double, 4>> seen;
   Samples kept;
   for (const Sample& sample : samples) {
-    if (seen.emplace(std::bit_cast<Bits>(sample.expected.value), std::bit_cast<Bits>(sample.output))
+    if (!sample.isFinite() || std::ssize(kept) == most) continue;
+    // A sign or a power of two changes no rounding.
+    const auto [value, output] = std::pair(sample.expected.value, sample.output);
+    const double size = std::max(sizeOf(value), std::numeric_limits<double>::min());
+    const double unit = std::copysign(std::ldexp(1.0, std::ilogb(size)), value.real());
+    if (seen.insert({value.real() / unit, value.imag() / unit, output.real() / unit,
+                     output.imag() / unit})
             .second)
       kept.push_back(sample);
   }
   return kept;
 }
 
-Samples spreadSamples(const Rule& rule, const Tensor& output, Index worst,
-                      const Progress& progress) {
+Samples joined(Samples first, const Samples& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Samples spreadSamples(const Rule& rule, const Tensor& output, const Progress& progress) {
   Samples samples;
-  if (worst >= 0) samples.push_back(takeSample(rule, output, worst));
-  for (const Index element : spreadOver(0, output.size(), 64, rule.reference().termCount())) {
-    if (progress.cancelled()) break;
-    if (const Sample sample = takeSample(rule, output, element); sample.isFinite())
-      samples.push_back(sample);
-  }
+  for (const Index element : spreadOver(0, output.size(), 64, rule.oracle().termCount()))
+    samples.push_back(takeSample(rule, output, element, progress));
   return distinct(samples);
 }
 

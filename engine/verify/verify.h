@@ -2,16 +2,11 @@
 
 #include <memory>
 
+#include "engine/verify/candidate.h"
 #include "engine/verify/rule.h"
 #include "engine/verify/verdict.h"
 
 namespace matlens {
-
-/// An output to be judged, of any type. One whose shape is not that of Out fails.
-struct Candidate {
-  Tensor output;
-  Arithmetic arithmetic;
-};
 
 /// What drawing the errors needs, beyond the outputs.
 struct ErrorMaps {
@@ -27,7 +22,7 @@ struct ErrorMaps {
 
 /// Judges every element of every candidate, without ever storing the wide reference, and names the
 /// faults. Fills `maps` if it is given.
-Result<std::vector<Verdict>> verify(const Reference& reference,
+Result<std::vector<Verdict>> verify(const std::shared_ptr<const Oracle>& oracle,
                                     std::span<const Candidate> candidates, int threads,
                                     Progress& progress, ErrorMaps* maps = nullptr);
 

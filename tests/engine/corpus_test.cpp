@@ -9,8 +9,6 @@ using namespace matlens::test;
 // data. tests/cli/test_check.py has the structural faults, and NumPy's and PyTorch's outputs.
 namespace {
 
-constexpr Arithmetic foreign{.foreign = true};
-
 struct Data {
   std::string name;
   std::function<double(Index k, bool ofB)> value;
@@ -131,7 +129,7 @@ class CorpusTest : public QObject {
           for (size_t k = 0; k < kernels.size(); ++k) {
             if (depth > 5000 && random_() % 4 != 0) continue;
             computeWith(job, kernels[k]);
-            const Verdict verdict = judge(job, foreign);
+            const Verdict verdict = judgeForeign(job);
             QVERIFY2(verdict.grade == Grade::Pass,
                      fmt::format("{}, K {}, {}, kernel {}: {}", traits(type).name, depth, data.name,
                                  k, verdict.message)
@@ -154,12 +152,12 @@ class CorpusTest : public QObject {
           computeWith(job, kernel);
           const std::string label =
               fmt::format("{} as {}, K {}, {}", traits(type).name, id, depth, data.name);
-          const Verdict asDeclared = judge(job, foreign);
+          const Verdict asDeclared = judgeForeign(job);
           QVERIFY2(declared == nullptr || asDeclared.grade == Grade::Pass,
                    (label + ": " + asDeclared.message + firstDiagnosis(asDeclared)).c_str());
 
           const Intended intended = std::exchange(job.problem.intended, Intended::Full);
-          const Verdict verdict = judge(job, foreign);
+          const Verdict verdict = judgeForeign(job);
           QVERIFY2(verdict.grade != Grade::Pass, label.c_str());
           ++outputs;
           if (verdict.grade == Grade::Imprecise && firstDiagnosis(verdict) == id) {
@@ -170,7 +168,7 @@ class CorpusTest : public QObject {
 
           job.problem.intended = intended;
           fillWith(job.out, [](Index) { return 0; });
-          QVERIFY2(judge(job, foreign).grade == Grade::Fail, label.c_str());
+          QVERIFY2(judgeForeign(job).grade == Grade::Fail, label.c_str());
         }
       }
     }
@@ -186,7 +184,7 @@ class CorpusTest : public QObject {
         total += roundTo(DType::F16, summing(DType::F32)({part, part + 40}));
       return total;
     });
-    const Verdict verdict = judge(job, foreign);
+    const Verdict verdict = judgeForeign(job);
     QCOMPARE(verdict.grade, Grade::Imprecise);
     VERIFY_CONTAINS(verdict.diagnoses.at(0).message, "made in 3 parts, each rounded to float16");
   }
@@ -199,7 +197,7 @@ class CorpusTest : public QObject {
         factors.resize(64);
         return narrow(factors);
       });
-      const Verdict verdict = judge(job, foreign);
+      const Verdict verdict = judgeForeign(job);
       QCOMPARE(verdict.grade, Grade::Fail);
       QCOMPARE(firstDiagnosis(verdict), "k-tail");
     }
@@ -213,7 +211,7 @@ class CorpusTest : public QObject {
                 withInputs([](double x) { return x < 0x1p-126 ? 0 : x; }, summing(DType::F32)));
     QVERIFY(judge(job).grade != Grade::Pass);
     QCOMPARE(judge(job, {.flushes = true}).grade, Grade::Pass);
-    VERIFY_CONTAINS(judge(job, foreign).message, "subnormals");
+    VERIFY_CONTAINS(judgeForeign(job).message, "subnormals");
   }
 };
 

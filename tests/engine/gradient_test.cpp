@@ -5,6 +5,7 @@
 
 #include "engine/gradient/backward.h"
 #include "engine/gradient/explain_gradient.h"
+#include "engine/operations/product/product_oracle.h"
 #include "engine/platform/processor.h"
 #include "engine/report/json.h"
 #include "tests/support/jobs.h"
@@ -42,10 +43,11 @@ class GradientTest : public QObject {
 
   /// Re Σ conj(dOut)·Out, whose slopes the gradients are.
   static double loss(const GradientInputs& inputs) {
-    const Reference forward(inputs.problem, inputs.operands);
+    const Reference forward(
+        std::make_shared<ProductOracle>(operationOf(inputs.problem), inputs.operands));
     double sum = 0;
     for (Index i = 0; i < inputs.outGradient.size(); ++i)
-      sum += (std::conj(inputs.outGradient.at(i)) * forward.at(i).value).real();
+      sum += (std::conj(inputs.outGradient.at(i)) * forward.at(i, Progress()).value).real();
     return sum;
   }
 

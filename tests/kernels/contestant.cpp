@@ -12,9 +12,9 @@
 #include "engine/core/stopwatch.h"
 #include "engine/plan/parse_problem.h"
 #include "engine/problem/problem_text.h"
+#include "engine/run/checking.h"
 #include "engine/run/run_job.h"
 #include "engine/run/timing.h"
-#include "engine/verify/verify.h"
 
 using namespace matlens;
 
@@ -73,11 +73,11 @@ class Contestant {
     std::memset(job_.out.data(), 0xff, job_.out.bytes());
     MATLENS_CHECK(fastest_->time(1));
     MATLENS_TRY(const RunNotes notes, fastest_->finish());
-    const Candidate candidate{job_.out, {notes.sums.truncates, notes.sums.flushes}};
-    MATLENS_TRY(const auto verdicts, verify(Reference(problem_, job_.operands), {&candidate, 1},
-                                            job_.options.threads, progress_));
-    if (verdicts[0].grade == Grade::Pass) return notes.route;
-    return fail(ErrorCode::BadArgument, "{}: {}", notes.route, verdicts[0].message);
+    MATLENS_TRY(const Verdict verdict,
+                verifyProduct(job_.operation, job_.operands, {job_.out, {notes.sums}},
+                              job_.options.threads, progress_));
+    if (verdict.grade == Grade::Pass) return notes.route;
+    return fail(ErrorCode::BadArgument, "{}: {}", notes.route, verdict.message);
   }
 
   std::string name_;

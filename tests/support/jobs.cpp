@@ -30,10 +30,15 @@ void execute(const Backend& backend, const Job& job) {
   must(execution->finish());
 }
 
-Verdict judge(const TestJob& job, Arithmetic arithmetic) {
-  const Candidate candidate{job.out, arithmetic};
-  return must(verify(Reference(job.problem, job.operands), {&candidate, 1}, job.options.threads,
-                     *job.progress))[0];
+Verdict judge(const TestJob& job, SumTraits sums) {
+  return must(verifyProduct(operationOf(job.problem), job.operands, {job.out, {sums}},
+                            job.options.threads, *job.progress));
+}
+
+Verdict judgeForeign(const TestJob& job) {
+  return must(verifyProduct(operationOf(job.problem), job.operands,
+                            foreignOutput(job.problem, job.out), job.options.threads,
+                            *job.progress));
 }
 
 void fillWith(const Tensor& tensor, const std::function<Value(Index)>& value) {

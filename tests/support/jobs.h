@@ -3,8 +3,8 @@
 #include <QTest>
 #include <functional>
 
+#include "engine/run/checking.h"
 #include "engine/run/run_job.h"
-#include "engine/verify/verify.h"
 
 namespace matlens::test {
 
@@ -31,7 +31,9 @@ struct TestJob : Job {
 TestJob makeJob(const ProblemText& text);
 const Backend& backendNamed(std::string_view name);
 void execute(const Backend& backend, const Job& job);
-Verdict judge(const TestJob& job, Arithmetic arithmetic = {});
+/// As the output of one of our back ends, or of a kernel that declares only what the problem says.
+Verdict judge(const TestJob& job, SumTraits sums = {});
+Verdict judgeForeign(const TestJob& job);
 
 /// Sets every element from its flat index.
 void fillWith(const Tensor& tensor, const std::function<Value(Index)>& value);

@@ -115,9 +115,10 @@ class LearnTest : public QObject {
 
         if (step.contains("problem")) stated = step["shape"].toString().toStdString();
         const Snapshot& snapshot = *f.window.document().snapshot();
-        QCOMPARE(
-            snapshot.plan() != nullptr ? formatShape(Geometry(snapshot.problem).shape) : "refused",
-            stated);
+        QCOMPARE(snapshot.plan() != nullptr
+                     ? formatShape(ProductIndices(operationOf(snapshot.problem)).shape)
+                     : "refused",
+                 stated);
         VERIFY_CONTAINS(f.says("headline"), stated == "refused" ? "→ ?" : "→ " + stated);
       }
       f.press(Qt::Key_PageDown);
@@ -232,7 +233,8 @@ class LearnTest : public QObject {
         QCOMPARE(exercise.answer, 3);
         ++refused;
       } else {
-        QCOMPARE(exercise.shapes.at(exercise.answer), Geometry(exercise.snapshot->problem).shape);
+        QCOMPARE(exercise.shapes.at(exercise.answer),
+                 ProductIndices(operationOf(exercise.snapshot->problem)).shape);
       }
     }
     QVERIFY(refused > 30 && refused < 120);

@@ -61,7 +61,7 @@ Slide FaultActivity::slide() {
   slide.body = scene_.get();
   slide.text = qt(fault.message) + " " + scene_->tally();
   slide.footer = tr("Point at a cell to compare its two sums. The verifier calls this fault “%1”.")
-                     .arg(qt(fault.id));
+                     .arg(qt(nameOf(fault.cause)));
   slide.step = chooser_->currentIndex();
   slide.steps = chooser_->count();
   return slide;

@@ -169,7 +169,7 @@ void HeatMapScene::outlineErrors(QPainter& painter) const {
   if (box.empty() || box.size() != shape.size()) return;
   // Within one item, the box's first and last elements are its corners.
   Shape first = unravel(elementAt(0, 0), shape), last = first;
-  const size_t batchRank = maps_.rules[run_].reference().geometry().batch.size();
+  const size_t batchRank = maps_.rules[run_].oracle().grid.batch.size();
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     if (axis < batchRank && (first[axis] < box[axis].first || first[axis] >= box[axis].second))
       return;

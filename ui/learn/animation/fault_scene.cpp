@@ -16,20 +16,20 @@ constexpr qsizetype mostTerms = 8;  // More would not fit the two lines below a 
 
 std::vector<Fault> commonFaults(const Snapshot& snapshot) {
   if (!TileSet::canShow(snapshot)) return {};
-  std::vector<Fault> faults = faultsOf(asNumpy(snapshot.problem));
+  std::vector<Fault> faults = faultsOf(operationOf(snapshot.problem));
   std::erase_if(faults, [](const Fault& fault) { return !fault.common; });
   return faults;
 }
 
 size_t findFault(std::span<const Fault> faults, const QString& words) {
   const auto found = std::ranges::find_if(faults, [&](const Fault& fault) {
-    return qt(fault.id) == words || qt(fault.title).contains(words, Qt::CaseInsensitive);
+    return qt(nameOf(fault.cause)) == words || qt(fault.title).contains(words, Qt::CaseInsensitive);
   });
   return found - faults.begin();
 }
 
 FaultScene::FaultScene(const SharedSnapshot& snapshot, Fault fault)
-    : product_(asNumpy(snapshot->problem)),
+    : product_(lazyProduct(snapshot->problem)),
       right_(makeSide(snapshot, {})),
       wrong_(makeSide(snapshot, std::move(fault))) {
   const TileSet& tileSet = right_.tileSet;

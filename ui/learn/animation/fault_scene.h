@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/faults/faulty_product.h"
+#include "engine/problem/operands.h"
 #include "ui/learn/animation/keyframe.h"
 #include "ui/scenes/scene.h"
 

@@ -33,13 +33,6 @@ double Variation::Input::apply(double value) const {
   return rounding->apply(scalesInSingle ? static_cast<float>(value * scale) : value * scale);
 }
 
-double printingError(const Tensor& tensor, double part) {
-  const double error = tensor.printed().errorAt(part);
-  const double halfStep = traits(tensor.dtype()).precision.ulp(part) / 2;
-  // Reading rounds the digits to the type, which restores the value if only one fits them.
-  return error < halfStep ? 0 : error + halfStep;
-}
-
 Reference::Reference(std::shared_ptr<const Oracle> oracle, const Variation& variation)
     : oracle_(std::move(oracle)), variation_(variation), epilogue_(oracle_->epilogue) {
   epilogue_.alpha = variation.alpha.value_or(epilogue_.alpha);
@@ -152,8 +145,8 @@ void TileSums::compute(const Tile& tile, const Progress& progress) {
 /// A term may be off by (|a| + error of a)·(error of b) + (error of a)·|b|.
 void TileSums::addPrinting(const Factors& factors, Index count) {
   const Operands& operands = reference_.oracle().operands;
-  const auto errorOfA = [&](double a) { return printingError(operands.a, a); };
-  const auto errorOfB = [&](double b) { return printingError(operands.b, b); };
+  const auto errorOfA = [&](double a) { return operands.a.printed().errorAt(a); };
+  const auto errorOfB = [&](double b) { return operands.b.printed().errorAt(b); };
   const auto add = [&](const std::vector<double>& a, const std::vector<double>& b) {
     const auto square = [](double value) { return value * value; };
     printedWorst_.addProduct(a.data(), b.data(), count);
@@ -181,15 +174,16 @@ void TileSums::finish(Index element, Expected& expected) const {
     const Tensor& tensor = oracle.operands.addend;
     const Value c = tensor.at(broadcastIndex(element, oracle.grid.shape, *epilogue.addend));
     Wide addend = times(epilogue.beta, Wide(c));
-    if (const auto& rounding = reference_.variation().addend)
-      addend = rounding->apply(Value(addend));
+    if (!tensor.printed().isExact()) ofAddend = sizeOf(epilogue.beta) * tensor.printed().errorAt(c);
+    if (const auto& rounding = reference_.variation().addend) {
+      // It passed through float32 first, so near a tie it may have gone either way.
+      const Value inner = rounding->apply(Value(addend) * (1 - 0x1p-22));
+      const Value outer = rounding->apply(Value(addend) * (1 + 0x1p-22));
+      addend = inner == outer ? inner : (inner + outer) / 2.0;
+      ofAddend += inner == outer || std::isnan(sizeOf(inner)) ? 0 : sizeOf(outer - inner) / 2;
+    }
     expected.addend = Value(addend);
     value += addend;
-    if (!tensor.printed().isExact()) {
-      ofAddend =
-          sizeOf(epilogue.beta) * (printingError(tensor, c.real()) +
-                                   (oracle.parts() == 2 ? printingError(tensor, c.imag()) : 0));
-    }
   }
   expected.value = Value(value);
   expected.remainder = Value(value - Wide(expected.value));

@@ -50,9 +50,6 @@ struct Factors {
   std::vector<double> a, b;
 };
 
-/// How far the true value can lie from one that was read from this tensor.
-double printingError(const Tensor& tensor, double part);
-
 /// An oracle's sums in plain loops: in float64, or in double-double for f64 and c128.
 class Reference {
  public:

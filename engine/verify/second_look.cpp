@@ -103,7 +103,7 @@ double sharedPrintingError(const Rule& rule, const Sample& sample, const Progres
                                  });
     double squares = 0;
     for (const auto& [value, weight] : weights) {
-      const double error = printingError(tensor, value) * std::hypot(weight[0], weight[1]);
+      const double error = tensor.printed().errorAt(value) * std::hypot(weight[0], weight[1]);
       (value == 0 ? bound : squares) += value == 0 ? error : error * error;
     }
     bound += 4 * std::sqrt(squares);

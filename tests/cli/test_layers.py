@@ -21,7 +21,7 @@ LAYERS = """
     engine/gradient  engine/messages  engine/code  engine/models
     engine/report
     engine/run
-    engine/backends  engine/verify  engine/faults
+    engine/backends  engine/verify
     engine/plan
     engine/problem
     engine/io

@@ -44,9 +44,7 @@ bool isCommon(const Method& method) {
 /// Whether narrowed inputs account for the wrong samples, rather than the wider tolerance of the
 /// tensor cores that come with them.
 bool inputsMatter(const Evidence& evidence, const Samples& samples, const MethodFit& fit) {
-  if (fit.method.cuts == evidence.rule.method().cuts ||
-      fit.method.store != evidence.rule.method().store || fit.method.cuts > 1)
-    return true;
+  if (!fit.method.partly || fit.method.store != evidence.rule.method().store) return true;
   Samples before, after;
   for (size_t i = 0; i < samples.size(); ++i) {
     if (!samples[i].isWrong() || !samples[i].isFinite() || !fit.samples[i].isFinite()) continue;
@@ -63,7 +61,10 @@ bool inputsMatter(const Evidence& evidence, const Samples& samples, const Method
 Findings fitLowerPrecision(const Evidence& evidence) {
   const Rule& rule = evidence.rule;
   std::vector<Method> methods = evidence.methods.lowerPrecisions();
-  if (evidence.suspects.size() < 6) std::erase_if(methods, std::not_fn(isCommon));
+  const auto misrounded = std::ranges::count_if(
+      evidence.telling, [](const Sample& one) { return one.assessment.range.gap() > 0; });
+  if (std::max(std::ssize(evidence.suspects), misrounded) < 6)
+    std::erase_if(methods, std::not_fn(isCommon));
   const Samples samples =
       evidence.region
           ? forFitting(rule, evidence.wrong, joined(evidence.right, distinct(evidence.telling, 16)))

@@ -22,6 +22,7 @@ enum class Cause {
   Scale,
   Offset,
   Addend,
+  Activation,
   NarrowInputs,
   NarrowAccumulator,
   StoreRounding,
@@ -31,26 +32,14 @@ enum class Cause {
 
 /// The id of a diagnosis with this cause.
 inline std::string_view nameOf(Cause cause) {
-  constexpr auto names = std::to_array<std::string_view>({"transpose",
-                                                          "strides",
-                                                          "batch-pairing",
-                                                          "head-split",
-                                                          "kv-heads",
-                                                          "conjugate",
-                                                          "k-tail",
-                                                          "terms",
-                                                          "unwritten",
-                                                          "edge-tile",
-                                                          "index-limit",
-                                                          "stale-output",
-                                                          "scale",
-                                                          "offset",
-                                                          "addend",
-                                                          "narrow-inputs",
-                                                          "narrow-accumulator",
-                                                          "rounding",
-                                                          "isolated",
-                                                          "shape"});
+  constexpr auto names =
+      std::to_array<std::string_view>({"transpose",  "strides",       "batch-pairing",
+                                       "head-split", "kv-heads",      "conjugate",
+                                       "k-tail",     "terms",         "unwritten",
+                                       "edge-tile",  "index-limit",   "stale-output",
+                                       "scale",      "offset",        "addend",
+                                       "activation", "narrow-inputs", "narrow-accumulator",
+                                       "rounding",   "isolated",      "shape"});
   static_assert(names.size() == static_cast<size_t>(Cause::WrongShape) + 1);
   return names[static_cast<size_t>(cause)];
 }

@@ -139,9 +139,15 @@ class Judge {
       Finding precision = findings[0];
       MATLENS_TRY(Tally tally, recount(account.tally, *precision.method, threads_, progress_));
       if (!tally.rule.hasNarrowSums() && tally.verdict.beyond > 0) {
-        MATLENS_TRY(tally, refit(std::move(tally), methods_.lowerPrecisions()));
-        precision.cause = *tally.rule.method().cause;
-        precision.message = describeMatch(tally.rule.method());
+        std::vector<Method> variants = methods_.lowerPrecisions();
+        std::erase_if(variants, [&](const Method& one) {
+          return one.cause != precision.cause || one.cuts != precision.method->cuts;
+        });
+        MATLENS_TRY(Tally other, refit(account.tally, variants));
+        if (other.verdict.beyond < tally.verdict.beyond && other.rule.method().cause) {
+          tally = std::move(other);
+          precision.message = describeMatch(tally.rule.method());
+        }
       }
       if (4 * tally.verdict.beyond > account.tally.verdict.beyond) {
         findings.erase(findings.begin());
@@ -149,20 +155,22 @@ class Judge {
       }
       Account lower = explained(std::move(tally), false);
       if (lower.isClean()) {
-        findings = {precision};
+        findings[0] = precision;
         break;
       }
-      // A fault that explains everything alone is simpler than a precision and an unknown rest.
+      // A fault that explains everything alone is simpler than a precision and a rest.
       const auto isReplayed = [](const Finding& one) {
         return one.grade() == Grade::Fail && one.fit <= Fit::Exact;
       };
-      if (std::ranges::none_of(lower.findings, isReplayed) &&
-          std::ranges::any_of(findings, isReplayed)) {
+      if (std::ranges::any_of(findings, isReplayed)) {
         findings.erase(findings.begin());
         continue;
       }
       precision.message += " That explains most of the errors, but not all.";
-      if (precision.fit <= Fit::Exact) lower.findings.push_back(precision);
+      if (precision.fit <= Fit::Exact) {
+        if (!lower.findings.empty()) precision.fit = lower.findings[0].fit;
+        lower.findings.push_back(precision);
+      }
       lower.tally.verdict.grade = Grade::Fail;
       return lower;
     }
@@ -178,10 +186,10 @@ class Judge {
 std::vector<Diagnosis> diagnosesOf(const Findings& findings) {
   std::vector<Diagnosis> diagnoses;
   for (const Finding& finding : findings) {
-    const bool outdone = findings[0].fit <= Fit::Exact && finding.fit > findings[0].fit;
-    const bool aside = finding.grade() != findings[0].grade();
-    if ((aside ? finding.fit <= Fit::Exact && findings[0].grade() == Grade::Fail : !outdone) &&
-        diagnoses.size() < mostDiagnoses &&
+    const bool worthReading =
+        finding.fit == findings[0].fit ||
+        (findings[0].fit > Fit::Exact && finding.grade() == findings[0].grade());
+    if (worthReading && diagnoses.size() < mostDiagnoses &&
         std::ranges::count(diagnoses, nameOf(finding.cause), &Diagnosis::id) == 0)
       diagnoses.push_back(finding.diagnosis());
   }

@@ -196,6 +196,7 @@ std::vector<Method> Methods::narrowedInputs(const Method& base, const Rounding& 
 std::optional<Method> Methods::narrowedResult(Method method, DType type) const {
   const Rounding rounding = Rounding::to(type);
   if (rounding.precision.digits >= method.store.precision.digits ||
+      (isNarrow(type) && narrowType_.value_or(type) != type) ||
       !holdsOnly(candidate_.output, rounding.precision))
     return std::nullopt;
   method.store = rounding;

@@ -178,7 +178,7 @@ class CorpusTest : public QObject {
 
   void namesPartsThatWereRoundedApart() {
     const TestJob job = makeJob({.a = "9,120", .b = "120,9", .dtype = "f16"});
-    computeWith(job, [](const Factors& factors) {
+    computeWith(job, [](const TermFactors& factors) {
       Value total;
       for (auto part = factors.begin(); part != factors.end(); part += 40)
         total += roundTo(DType::F16, summing(DType::F32)({part, part + 40}));
@@ -193,7 +193,7 @@ class CorpusTest : public QObject {
     for (const auto& [type, declared, id, kernel] : narrowings()) {
       if (declared == nullptr) continue;
       const TestJob job = jobOn(kindsOfData(type, random_)[0], type, 8, 67, false, declared);
-      computeWith(job, [&, &narrow = kernel](Factors factors) {
+      computeWith(job, [&, &narrow = kernel](TermFactors factors) {
         factors.resize(64);
         return narrow(factors);
       });

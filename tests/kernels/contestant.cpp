@@ -11,6 +11,7 @@
 
 #include "engine/core/stopwatch.h"
 #include "engine/plan/parse_problem.h"
+#include "engine/problem/operands.h"
 #include "engine/problem/problem_text.h"
 #include "engine/run/checking.h"
 #include "engine/run/run_job.h"

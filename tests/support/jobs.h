@@ -3,6 +3,7 @@
 #include <QTest>
 #include <functional>
 
+#include "engine/problem/operands.h"
 #include "engine/run/checking.h"
 #include "engine/run/run_job.h"
 

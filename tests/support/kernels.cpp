@@ -15,7 +15,7 @@ Value times(Value a, Value b) {
 }  // namespace
 
 Kernel summing(DType sums, size_t block, size_t lanes, bool fused) {
-  return [=](const Factors& factors) {
+  return [=](const TermFactors& factors) {
     std::vector<Value> running(std::min(lanes, factors.size() / block + 1));
     for (size_t k = 0; k < factors.size(); ++k) {
       const Value term = times(factors[k].first, factors[k].second);
@@ -29,7 +29,7 @@ Kernel summing(DType sums, size_t block, size_t lanes, bool fused) {
 }
 
 Kernel pairwise(DType sums) {
-  return [=](const Factors& factors) {
+  return [=](const TermFactors& factors) {
     std::vector<Value> terms;
     for (const auto& [a, b] : factors) terms.push_back(toSums(sums, times(a, b)));
     for (size_t gap = 1; gap < terms.size(); gap *= 2) {
@@ -41,7 +41,7 @@ Kernel pairwise(DType sums) {
 }
 
 Kernel truncating() {
-  return [](const Factors& factors) {
+  return [](const TermFactors& factors) {
     double sum = 0;
     for (size_t k = 0; k < factors.size(); ++k) {
       sum += factors[k].first.real() * factors[k].second.real();
@@ -52,14 +52,14 @@ Kernel truncating() {
 }
 
 Kernel reversed(const Kernel& kernel) {
-  return [=](Factors factors) {
+  return [=](TermFactors factors) {
     std::ranges::reverse(factors);
     return kernel(std::move(factors));
   };
 }
 
 Kernel withInputs(const std::function<double(double)>& narrow, const Kernel& kernel) {
-  return [=](Factors factors) {
+  return [=](TermFactors factors) {
     for (auto& [a, b] : factors) {
       a = {narrow(a.real()), narrow(a.imag())};
       b = {narrow(b.real()), narrow(b.imag())};
@@ -76,7 +76,7 @@ void computeWith(const TestJob& job, const Kernel& kernel) {
   fillWith(job.out, [&](Index element) {
     const Index row = element / columns;
     const Index firstOfB = row / job.plan.out.rows * depth * columns + element % columns;
-    Factors factors(depth);
+    TermFactors factors(depth);
     for (Index k = 0; k < depth; ++k)
       factors[k] = {job.operands.a.at(row * depth + k), job.operands.b.at(firstOfB + k * columns)};
     const Value product = toSums(sums, times(problem.alpha, kernel(std::move(factors))));

@@ -5,9 +5,9 @@
 // Kernels written without the engine's help, right and wrong, whose outputs the verifier judges.
 namespace matlens::test {
 
-using Factors = std::vector<std::pair<Value, Value>>;
+using TermFactors = std::vector<std::pair<Value, Value>>;
 /// One element from the factors of its terms, before alpha and the addend.
-using Kernel = std::function<Value(Factors)>;
+using Kernel = std::function<Value(TermFactors)>;
 
 /// Term k goes to running sum number (k / block) % lanes, and every sum is rounded to `sums`.
 Kernel summing(DType sums, size_t block = 1, size_t lanes = 1, bool fused = false);

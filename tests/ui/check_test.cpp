@@ -41,7 +41,7 @@ class CheckTest : public QObject {
     WindowFixture f(problem());
     const Kernel right = summing(DType::F32);
     VERIFY_CONTAINS(check(f, "wrong.npy",
-                          [&](Factors factors) {
+                          [&](TermFactors factors) {
                             factors.resize(64);
                             return right(factors);
                           }),

@@ -5,9 +5,9 @@
 namespace matlens {
 
 using Explain = Findings(const Evidence&);
-Explain explainLowerPrecision, explainNarrowSums, explainIndexLimit, explainBlanks,
-    explainVanishedInputs, explainKnownFaults, explainNans, explainTerms, explainPartners,
-    explainFactor, explainOffset, explainIsolated, explainEdge;
+Explain explainLowerPrecision, explainNarrowSums, explainIndexLimit, explainActivation,
+    explainBlanks, explainVanishedInputs, explainKnownFaults, explainNans, explainTerms,
+    explainPartners, explainFactor, explainOffset, explainIsolated, explainEdge;
 
 namespace {
 
@@ -19,6 +19,7 @@ constexpr auto explanations = std::to_array<Explanation>({
     {Arithmetic, explainLowerPrecision},
     {Arithmetic, explainNarrowSums},
     {Fault, explainIndexLimit},
+    {Fault, explainActivation},
     {Fault, explainBlanks},
     {Arithmetic, explainVanishedInputs},
     {Fault, explainKnownFaults},

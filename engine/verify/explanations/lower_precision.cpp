@@ -73,15 +73,27 @@ Findings fitLowerPrecision(const Evidence& evidence) {
   const bool wholly = std::ranges::all_of(evidence.wrong, isZero);
   std::vector<MethodFit> fits = fitMethods(rule, methods, samples, evidence.progress, wholly);
   std::erase_if(fits, [&](const MethodFit& fit) { return !inputsMatter(evidence, samples, fit); });
-  const auto best = bestFit(rule, samples, std::move(fits));
+  const auto best = bestFit(rule, samples, fits);
   if (!best || (best->method.cuts > 1 && !(evidence.region && leansTowardZero(evidence))))
     return {};
   const bool sharp = distinct(samples).size() >= 4 && best->misfit < misfitOf(rule, samples) / 2;
+  // Within float16's range, it and TF32 are the same.
+  const auto isTwin = [&](const MethodFit& fit) {
+    Variation twin = best->method.variation;
+    for (Variation::Input* input : {&twin.a, &twin.b}) {
+      if (input->rounding && input->rounding->name == toTf32.name)
+        input->rounding = Rounding::to(DType::F16).with(input->rounding->mode);
+    }
+    return twin != best->method.variation && fit.method.variation == twin &&
+           fit.misses == best->misses && fit.misfit <= 2 * best->misfit;
+  };
   return {{*best->method.cause,
            best->method.cuts > 1 ? Fit::Size
            : sharp               ? Fit::Sharp
                                  : Fit::Exact,
-           describeMatch(best->method), best->method}};
+           describeMatch(best->method) +
+               (std::ranges::any_of(fits, isTwin) ? " So does float16, on these values." : ""),
+           best->method}};
 }
 
 Findings explainLowerPrecision(const Evidence& evidence) {

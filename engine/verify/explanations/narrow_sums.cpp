@@ -49,7 +49,8 @@ std::set<Index, std::greater<>> partLengths(Index terms) {
     for (const Index tile : {1, 8, 16, 32, 64, 128, 256})
       lengths.insert({roundUp(ceilDiv(terms, parts), tile), terms / parts / tile * tile});
   }
-  std::erase_if(lengths, [&](Index length) { return length == 0 || length >= terms; });
+  // Nobody splits off so short a part, and a total that swallows it has simply lost its tail.
+  std::erase_if(lengths, [&](Index length) { return length == 0 || length >= terms - terms / 16; });
   return lengths;
 }
 

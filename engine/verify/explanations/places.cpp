@@ -46,7 +46,12 @@ Findings findUnwritten(const Evidence& evidence) {
                       }) >= 3;
   const bool poison = std::isfinite(std::abs(blank)) && region.count > 1 &&
                       (stands || std::abs(blank) > 1e3 * wrong[0].expected.magnitude);
-  if (10 * alike < 9 * wrong.size() || !(usual || poison)) return {};
+  // Zeros just where the right values are negative were computed.
+  const auto isNegative = [](const Sample& one) { return one.expected.value.real() < 0; };
+  const bool bySign = blank == 0.0 && evidence.suspects.size() >= 16 && !evidence.right.empty() &&
+                      std::ranges::all_of(wrong, isNegative) &&
+                      std::ranges::none_of(evidence.right, isNegative);
+  if (10 * alike < 9 * wrong.size() || !(usual || poison) || bySign) return {};
   const std::string value = blank == 0.0 ? "zero" : usual ? "NaN" : formatValue(blank, 6);
   const bool whole = std::ranges::all_of(
       evidence.right, [&](const Sample& one) { return same(one.output, blank); });

@@ -160,7 +160,7 @@ void TileSums::addPrinting(const Factors& factors, Index count) {
     add(changed(factors.a, errorOfA), changed(factors.b, [](double b) { return std::abs(b); }));
 }
 
-void TileSums::finish(Index element, Expected& expected) const {
+[[gnu::noinline]] void TileSums::finish(Index element, Expected& expected) const {
   const Oracle& oracle = reference_.oracle();
   const Epilogue& epilogue = reference_.epilogue();
   // Long double keeps the result wider than the f64 that it judges.
@@ -191,33 +191,37 @@ void TileSums::finish(Index element, Expected& expected) const {
     *bound = *bound * sizeOf(epilogue.alpha) + ofAddend;
 }
 
-std::span<const Expected> TileSums::row(Index i) {
+[[gnu::flatten]] std::span<const Expected> TileSums::row(Index i) {
   const Index parts = reference_.oracle().parts();
   const bool bare = reference_.epilogue().isIdentity();
   first_ =
       reference_.oracle().grid.elementAt({tile_.item, tile_.head, tile_.row + i, tile_.column});
   row_.resize(tile_.columns);
+  const auto partAt = [&](Index at) {
+    const double high = sums_.high[at], magnitude = sums_.magnitude[at];
+    const double low = std::isfinite(sums_.low[at]) ? sums_.low[at] : 0;
+    Expected part{.value = high + low,
+                  .remainder = std::isfinite(high) ? low - ((high + low) - high) : 0,
+                  .magnitude = magnitude,
+                  .peak = sums_.peak[at],
+                  .oneSided = std::copysign(magnitude / 2 + std::abs(high) / 2, high)};
+    if (!printed_) return part;
+    // Even errors within ±c exceed 4·√Σc² once in 10¹⁰.
+    part.printed = std::min(printedWorst_.high[at], 4 * std::sqrt(printedSquares_.high[at]));
+    part.printedWorst = printedWorst_.high[at];
+    return part;
+  };
   for (Index j = 0; j < tile_.columns; ++j) {
-    Expected& expected = row_[j] = {};
-    std::array<double, 2> value{}, remainder{};
-    for (Index part = 0; part < parts; ++part) {
-      const Index at = i * sums_.columns + j * parts + part;
-      const double high = sums_.high[at];
-      const double low = std::isfinite(sums_.low[at]) ? sums_.low[at] : 0;
-      value[part] = high + low;
-      remainder[part] = std::isfinite(high) ? low - (value[part] - high) : 0;
-      expected.magnitude += sums_.magnitude[at];
-      expected.peak += sums_.peak[at];
-      expected.oneSided = std::copysign(
-          std::max(std::abs(expected.oneSided), sums_.magnitude[at] / 2 + std::abs(high) / 2),
-          high);
-      if (!printed_) continue;
-      // Even errors within ±c exceed 4·√Σc² once in 10¹⁰.
-      expected.printed += std::min(printedWorst_.high[at], 4 * std::sqrt(printedSquares_.high[at]));
-      expected.printedWorst += printedWorst_.high[at];
+    Expected& expected = row_[j] = partAt(i * sums_.columns + j * parts);
+    if (parts == 2) {
+      const Expected other = partAt(i * sums_.columns + 2 * j + 1);
+      expected.value.imag(other.value.real());
+      expected.remainder.imag(other.remainder.real());
+      expected.oneSided = std::max(std::abs(expected.oneSided), std::abs(other.oneSided));
+      for (const auto size :
+           {&Expected::magnitude, &Expected::peak, &Expected::printed, &Expected::printedWorst})
+        expected.*size += other.*size;
     }
-    expected.value = {value[0], value[1]};
-    expected.remainder = {remainder[0], remainder[1]};
     if (!bare) finish(first_ + j, expected);
   }
   return row_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "engine/core/dtype.h"
 
 namespace matlens {
@@ -21,7 +23,23 @@ struct Rounding {
   Value apply(Value value) const { return {apply(value.real()), apply(value.imag())}; }
 
   /// How far below and above one of its results lie the numbers that give it.
-  std::pair<double, double> reach(double result) const;
+  std::pair<double, double> reach(double result) const {
+    if (result == 0 && flushes) return {smallestNormal(), smallestNormal()};
+    double below = precision.ulp(result), above = below;
+    // The numbers just inside a power of two lie closer together.
+    if (std::bit_cast<std::uint64_t>(result) << 12 == 0 && std::abs(result) > smallestNormal())
+      (result > 0 ? below : above) /= 2;
+    if (mode == Mode::TiesToEven || mode == Mode::TiesAway) return {below / 2, above / 2};
+    // Those below move up to it if they are positive and grow, or negative and shrink.
+    const double side = result == 0 ? 1 : 0;
+    const auto rises = [&](double value) { return shrinks(value) == (value < 0); };
+    return {rises(result - side) ? below : 0, rises(result + side) ? 0 : above};
+  }
+  /// Whether this number moves toward zero, however near the other neighbour is.
+  bool shrinks(double value) const {
+    return mode == Mode::TowardZero || (mode == Mode::Down && value > 0) ||
+           (mode == Mode::Up && value < 0);
+  }
 
   double smallestNormal() const { return std::ldexp(1.0, precision.minExponent); }
   bool operator==(const Rounding& other) const {

@@ -53,7 +53,14 @@ double quantumOf(Value factor) {
 
 }  // namespace
 
+bool fitsIn(DType type, const Precision& precision) {
+  const Precision& own = traits(type).precision;
+  return own.digits <= precision.digits && own.minExponent >= precision.minExponent &&
+         own.maxExponent <= precision.maxExponent;
+}
+
 bool holdsOnly(const Tensor& tensor, const Precision& precision, bool asPrinted) {
+  if (fitsIn(tensor.dtype(), precision)) return true;
   return allParts(tensor, [&](double part) {
     const double rounded = precision.round(part);
     return rounded == part || std::isnan(part) ||

@@ -5,6 +5,9 @@
 // What the binary digits of whole tensors show.
 namespace matlens {
 
+/// Whether every value of a type is a number of this precision.
+bool fitsIn(DType type, const Precision& precision);
+
 /// Whether every element is a number of this precision, or with `asPrinted`, may have been one.
 bool holdsOnly(const Tensor& tensor, const Precision& precision, bool asPrinted = false);
 

@@ -176,6 +176,7 @@ Method Methods::summingIn(DType type, Method method) {
 
 /// Both operands, A alone and B alone, where that changes them.
 std::vector<Method> Methods::narrowedInputs(const Method& base, const Rounding& rounding) const {
+  if (narrowType_ && fitsIn(*narrowType_, rounding.precision)) return {};
   const bool changesA = !holdsOnly(oracle_.operands.a, rounding.precision);
   const bool changesB = !holdsOnly(oracle_.operands.b, rounding.precision);
   std::vector<Method> methods;

@@ -182,4 +182,11 @@ Assessment Rule::assess(const Expected& expected, Value output, double granted) 
   return seen;
 }
 
+[[gnu::flatten]] void Rule::assessRow(std::span<const Expected> row, const double* parts,
+                                      bool complex, Assessment* assessments) const {
+  for (size_t j = 0; j < row.size(); ++j)
+    assessments[j] =
+        assess(row[j], complex ? Value(parts[2 * j], parts[2 * j + 1]) : Value(parts[j]));
+}
+
 }  // namespace matlens

@@ -40,6 +40,10 @@ class Rule {
   /// larger.
   Assessment assess(const Expected& expected, Value output, double granted = 0) const;
 
+  /// The same for a row of elements, whose outputs are `parts` as Tensor::read gives them.
+  void assessRow(std::span<const Expected> row, const double* parts, bool complex,
+                 Assessment* assessments) const;
+
   /// δ if the order of summation adds at most `ofSum` to the error of the bare sum. Never more than
   /// the bound that holds for any order.
   double tolerance(const Expected& expected, double ofSum) const;
@@ -57,8 +61,9 @@ class Rule {
 
   double magnitude(const Expected& expected) const;
   ErrorRange rangeOf(const Expected& expected, Value output) const;
-  ErrorRange rangeThroughEpilogue(const Expected& expected, double low, double high) const;
-  bool mayOverflowTo(const Expected& expected, Value output) const;
+  [[gnu::noinline]] ErrorRange rangeThroughEpilogue(const Expected& expected, double low,
+                                                    double high) const;
+  [[gnu::noinline]] bool mayOverflowTo(const Expected& expected, Value output) const;
 
   Reference reference_;
   Method method_;

@@ -39,10 +39,11 @@ class Counter {
     const bool complex = isComplex(tally_.output.dtype());
     std::array<double, 2 * Reference::tileSize> parts;  // NOLINT(*-member-init): read fills it.
     tally_.output.read(first, 1, std::ssize(row), parts.data());
+    tally_.rule.assessRow(row, parts.data(), complex, assessments_.data());
     const auto* earlier = reinterpret_cast<const ErrorLevel*>(tally_.earlierLevels.get());
     for (Index j = 0; j < std::ssize(row); ++j) {
       const Value value = complex ? Value(parts[2 * j], parts[2 * j + 1]) : Value(parts[j]);
-      Assessment assessment = tally_.rule.assess(row[j], value);
+      Assessment& assessment = assessments_[j];
       if (assessment.share > 1 && earlier != nullptr && earlier[first + j] <= limitLevel)
         assessment = {.error = assessment.error, .allowance = assessment.error, .share = 1};
       if (assessment.share > 1 && patience_ > 0) {
@@ -62,7 +63,8 @@ class Counter {
   const Counts& counts() const { return counts_; }
 
  private:
-  void record(Index element, const Expected& expected, Value output, const Assessment& assessment) {
+  [[gnu::always_inline]] void record(Index element, const Expected& expected, Value output,
+                                     const Assessment& assessment) {
     Verdict& verdict = counts_.verdict;
     const ErrorLevel level = levelOf(assessment.share);
     ++verdict.elements;
@@ -83,16 +85,17 @@ class Counter {
     if (assessment.error == 0) return;
     verdict.absolute.include(assessment.error, element);
     // Multiplying first spares nearly every element two divisions.
-    const auto includeRatio = [&](Extreme& extreme, double unit) {
-      if (unit > 0 && !(assessment.error < extreme.value * unit * 0.999))
-        extreme.include(assessment.error / unit, element);
-    };
-    includeRatio(verdict.ulps, tally_.rule.outputUlp(expected));
-    includeRatio(verdict.relative, sizeOf(expected.value));
+    const double size = sizeOf(expected.value);
+    if (size > 0 && !(assessment.error < verdict.relative.value * size * 0.999))
+      verdict.relative.include(assessment.error / size, element);
+    if (!(assessment.error < verdict.ulps.value * size * unitRoundoff_ * 0.999))
+      verdict.ulps.include(assessment.error / tally_.rule.outputUlp(expected), element);
   }
 
   const Tally& tally_;
   Counts counts_;
+  std::array<Assessment, Reference::tileSize> assessments_;
+  double unitRoundoff_ = tally_.rule.method().store.precision.unitRoundoff();
   Samples doubts_;
   Index patience_ = mostConfirmations;
 };

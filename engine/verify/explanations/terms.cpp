@@ -280,10 +280,10 @@ std::string describeRuns(const Ranges& dropped, const Ranges& repeated, Index de
 Findings findRuns(const Evidence& evidence, const Samples& samples, bool balanced) {
   const Rule& rule = evidence.rule;
   const Index depth = rule.oracle().depth;
-  if (std::ranges::none_of(samples, [&](const Sample& one) {
-        return one.assessment.range.gap() > grainOf(rule, one) / 2;
-      }))
-    return {};
+  // Within the allowance, it takes several errors as large as a term that counts.
+  const auto large = std::ranges::count_if(
+      samples, [&](const Sample& one) { return one.assessment.range.gap() > grainOf(rule, one); });
+  if (samples.empty() || (!evidence.region && large < 4)) return {};
   const Residuals before = evidence.residuals(samples, !balanced && evidence.region);
   RunSearch search(evidence, samples, before);
   search.run(evidence.progress);

@@ -5,7 +5,6 @@
 #include "app/terminal.h"
 #include "engine/gradient/explain_gradient.h"
 #include "engine/gradient/gradient.h"
-
 #include "engine/io/open.h"
 #include "engine/report/table.h"
 
@@ -15,11 +14,10 @@ namespace {
 /// The end of an option's name, and of a JSON field's: "a" for dA.
 std::string suffixOf(size_t gradient) { return gradient == 0 ? "a" : "b"; }
 
-/// Keeps the worst grade so far as the answer's verdict.
-void note(Grade grade, Grade& worst, Answer& answer) {
-  worst = std::max(worst, grade);
-  answer.json["verdict"] = nameOf(worst);
-  answer.allPass = worst == Grade::Pass;
+void noteVerdict(const Gradients& gradients, Answer& answer) {
+  const std::optional<Grade> worst = gradients.worstGrade();
+  answer.json["verdict"] = worst ? Json(nameOf(*worst)) : Json();
+  answer.allPass = worst.value_or(Grade::Pass) == Grade::Pass;
 }
 
 std::string describeRuns(const Report& report) {
@@ -62,16 +60,14 @@ Result<void> grad(const Arguments& arguments, Answer& answer) {
   MATLENS_TRY(const Planned planned, plan(arguments.problem, answer));
   Progress progress;
   const std::jthread display = showProgress(progress);
-  const int threads = arguments.run.threads;
-  MATLENS_TRY(const GradientInputs inputs,
-              loadGradientInputs(arguments.problem, arguments.value("DOUT"), threads, progress));
-  MATLENS_TRY(const auto results, runGradients(inputs, arguments.run, progress));
+  MATLENS_TRY(Gradients gradients, computeGradients(arguments.problem, arguments.value("DOUT"),
+                                                    arguments.run, progress));
+  auto& [inputs, results, foreign] = gradients;
 
   answer.json = {{"shape_a", inputs.problem.a.shape},
                  {"shape_b", inputs.problem.b.shape},
-                 {"shape", inputs.plan.shape},
-                 {"verdict", nullptr}};
-  Grade worst = Grade::Pass;
+                 {"shape", inputs.plan.shape}};
+  noteVerdict(gradients, answer);
   for (size_t i = 0; i < results.size(); ++i) {
     const Report& report = results[i].report;
     const GradientStory story =
@@ -84,17 +80,14 @@ Result<void> grad(const Arguments& arguments, Answer& answer) {
     answer.text +=
         fmt::format("{}{} {}: {}\n{}{}", i == 0 ? "" : "\n", gradientNames[i], story.shape,
                     story.formula, listSteps(story.steps), describeRuns(report));
-    for (const Run& run : report.runs) {
-      if (run.verdict) note(run.verdict->grade, worst, answer);
-    }
     if (const std::string option = "check-" + suffixOf(i); !arguments.value(option).empty()) {
-      MATLENS_TRY(const Verdict verdict,
+      MATLENS_TRY(foreign[i],
                   inField(option, verifyGradient(inputs, gradientRoles[i], arguments.value(option),
-                                                 threads, progress)));
-      note(verdict.grade, worst, answer);
-      json["checked"] = toJson(verdict, report.shape);
-      answer.text += fmt::format("Your {}: {}. {}\n", gradientNames[i], nameOf(verdict.grade),
-                                 describeVerdict(verdict));
+                                                 arguments.run.threads, progress)));
+      noteVerdict(gradients, answer);
+      json["checked"] = toJson(*foreign[i], report.shape);
+      answer.text += fmt::format("Your {}: {}. {}\n", gradientNames[i], nameOf(foreign[i]->grade),
+                                 describeVerdict(*foreign[i]));
     }
     answer.json["grad_" + suffixOf(i)] = std::move(json);
   }

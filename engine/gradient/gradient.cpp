@@ -98,6 +98,39 @@ Result<std::array<Results, 2>> runGradients(const GradientInputs& inputs, const 
   return results;
 }
 
+Result<Gradients> computeGradients(const ProblemText& text, const std::string& outGradient,
+                                   const RunOptions& options, Progress& progress) {
+  MATLENS_TRY(GradientInputs inputs,
+              loadGradientInputs(text, outGradient, options.threads, progress));
+  MATLENS_TRY(auto results, runGradients(inputs, options, progress));
+  return Gradients{std::move(inputs), std::move(results)};
+}
+
+std::optional<Grade> Gradients::worstGrade() const {
+  std::optional<Grade> worst;
+  const auto include = [&](const std::optional<Verdict>& verdict) {
+    if (verdict) worst = std::max(worst.value_or(Grade::Pass), verdict->grade);
+  };
+  for (size_t i = 0; i < results.size(); ++i) {
+    for (const Run& run : results[i].report.runs) include(run.verdict);
+    include(checked[i]);
+  }
+  return worst;
+}
+
+std::string toCsv(const std::array<Results, 2>& gradients) {
+  std::string csv = "gradient,backend,median_s,min_s,gflops,verdict\n";
+  for (size_t i = 0; i < gradients.size(); ++i) {
+    const Report& report = gradients[i].report;
+    for (const Run& run : report.runs) {
+      csv += fmt::format("{},{},{},{},{},{}\n", gradientNames[i], run.backend, run.timing.median(),
+                         run.timing.minimum(), run.timing.billionsPerSecond(report.flop),
+                         run.verdict ? nameOf(run.verdict->grade) : "");
+    }
+  }
+  return csv;
+}
+
 Result<Verdict> verifyGradient(const GradientInputs& inputs, Role role, Candidate candidate,
                                int threads, Progress& progress) {
   const Shape& shape = inputs.problem.operand(role).shape;

@@ -28,6 +28,23 @@ Result<std::array<Results, 2>> runGradients(const GradientInputs& inputs, const 
                                             Progress& progress,
                                             std::span<const Backend> backends = builtInBackends());
 
+/// Both gradients of a problem, with what they were computed from.
+struct Gradients {
+  GradientInputs inputs;
+  std::array<Results, 2> results;
+  std::array<std::optional<Verdict>, 2> checked;  ///< On another kernel's, once those are judged.
+
+  /// Of all runs and of what was checked. Nothing if none has a verdict.
+  std::optional<Grade> worstGrade() const;
+};
+
+/// The whole job: `loadGradientInputs`, and then `runGradients`.
+Result<Gradients> computeGradients(const ProblemText& text, const std::string& outGradient,
+                                   const RunOptions& options, Progress& progress);
+
+/// One row for each gradient and back end, with unrounded numbers.
+std::string toCsv(const std::array<Results, 2>& gradients);
+
 /// Judges a gradient that was computed elsewhere.
 Result<Verdict> verifyGradient(const GradientInputs& inputs, Role role, Candidate candidate,
                                int threads, Progress& progress);

@@ -147,10 +147,9 @@ void GradientsView::run() {
   job_.start(
       [text = document().text(), outGradient = outGradient_->text().toStdString(),
        options](Progress& progress) {
-        return loadGradientInputs(text, outGradient, options.threads, progress)
-            .and_then([&](const GradientInputs& inputs) {
-              return runGradients(inputs, options, progress);
-            });
+        return computeGradients(text, outGradient, options, progress).map([](Gradients gradients) {
+          return std::move(gradients.results);
+        });
       },
       [this](std::array<Results, 2> results) {
         // Only the first back end's gradients can be saved.
@@ -194,19 +193,6 @@ Picture GradientsView::picture(double width) {
   return picture;
 }
 
-std::string GradientsView::csv() const {
-  if (!results_) return {};
-  std::string text = "gradient,backend,median_s,min_s,gflops,verdict\n";
-  for (size_t i = 0; i < results_->size(); ++i) {
-    const Report& report = (*results_)[i].report;
-    for (const Run& each : report.runs) {
-      text +=
-          fmt::format("{},{},{},{},{},{}\n", gradientNames[i], each.backend, each.timing.median(),
-                      each.timing.minimum(), each.timing.billionsPerSecond(report.flop),
-                      each.verdict ? nameOf(each.verdict->grade) : "");
-    }
-  }
-  return text;
-}
+std::string GradientsView::csv() const { return results_ ? toCsv(*results_) : ""; }
 
 }  // namespace matlens

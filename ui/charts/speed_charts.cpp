@@ -63,20 +63,10 @@ ExplainedChart rooflineChart(const Report& report, const Limits& limits) {
 }
 
 QString titleOf(Varied varied) {
-  switch (varied) {
-    case Varied::Rows:
-      return tr("M, the rows of A");
-    case Varied::Terms:
-      return tr("K, the terms of each sum");
-    case Varied::Columns:
-      return tr("N, the columns of B");
-    case Varied::Threads:
-      return tr("Threads");
-    case Varied::Batch:
-    case Varied::Batching:
-      break;
-  }
-  return tr("Batch size");
+  constexpr std::array<const char*, variedNames.size()> titles{
+      "Batch size",          "M, the rows of A", "K, the terms of each sum",
+      "N, the columns of B", "Threads",          "Batch size"};
+  return tr(titles[static_cast<size_t>(varied)]);
 }
 
 ExplainedChart scalingChart(const Scaling& scaling) {

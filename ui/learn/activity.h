@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/document/document.h"
 #include "ui/learn/slide_scene.h"
 #include "ui/widgets/widgets.h"
 

@@ -1,7 +1,6 @@
 #include "ui/learn/animation_activity.h"
 
 #include "engine/plan/explain.h"
-#include "ui/document/document.h"
 #include "ui/learn/cell_editor.h"
 
 namespace matlens::learn {

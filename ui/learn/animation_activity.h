@@ -3,10 +3,6 @@
 #include "ui/learn/activity.h"
 #include "ui/learn/playback.h"
 
-namespace matlens {
-class Document;
-}  // namespace matlens
-
 namespace matlens::learn {
 
 /// The current problem, animated from its operands to its result.

@@ -2,7 +2,6 @@
 
 #include <QMenu>
 
-#include "ui/document/document.h"
 #include "ui/learn/lesson.h"
 
 namespace matlens::learn {

@@ -3,10 +3,6 @@
 #include "ui/learn/activity.h"
 #include "ui/learn/animation/fault_scene.h"
 
-namespace matlens {
-class Document;
-}  // namespace matlens
-
 namespace matlens::learn {
 
 /// Break it: one of the verifier's faults, switched on for the current problem.

@@ -3,7 +3,6 @@
 #include <QFileDialog>
 #include <QMenu>
 
-#include "ui/document/document.h"
 #include "ui/learn/animation/fault_scene.h"
 #include "ui/learn/lesson_facts.h"
 #include "ui/learn/playback.h"

@@ -7,7 +7,6 @@
 #include "ui/learn/lesson.h"
 
 namespace matlens {
-class Document;
 class Tabs;
 class TabView;
 }  // namespace matlens

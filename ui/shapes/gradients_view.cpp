@@ -1,22 +1,13 @@
 #include "ui/shapes/gradients_view.h"
 
-#include <QAction>
 #include <QFileDialog>
-#include <QLineEdit>
-#include <QPushButton>
 
 #include "engine/gradient/gradient.h"
 #include "engine/io/open.h"
-#include "engine/report/table.h"
-#include "ui/base/strings.h"
-#include "ui/document/document.h"
 #include "ui/scenes/gradient_scene.h"
 #include "ui/scenes/steps_scene.h"
-#include "ui/widgets/banner.h"
 #include "ui/widgets/run_form.h"
-#include "ui/widgets/scene_view.h"
 #include "ui/widgets/tensor_chooser.h"
-#include "ui/widgets/widgets.h"
 
 namespace matlens {
 namespace {
@@ -28,11 +19,13 @@ constexpr int columnGap = 36;
 GradientsView::GradientsView(Document& document, RunForm& runForm)
     : TabView(document),
       runForm_(runForm),
-      outGradient_(new QLineEdit),
-      run_(new QPushButton),
-      save_(new QPushButton(tr("Save…"))),
-      status_(makeLabel({}, "caption")),
-      banner_(new Banner("gradientError")) {
+      run_(makeButton(
+          "runGradients", {}, [this] { job_.isRunning() ? job_.cancel() : run(); }, "primary")),
+      save_(makeButton("saveGradients", tr("Save…"), [this] { save(); })) {
+  outGradient_->setPlaceholderText(tr("generated, or a file or values"));
+  outGradient_->setFixedWidth(260);
+  addTensorChooser(*outGradient_, tr("Choose a file"), tr("Choose the gradient of Out"),
+                   [this](const QString& operand) { outGradient_->setText(operand); });
   auto* content = new QWidget;
   auto* both = makeLayout<QHBoxLayout>(content, {20, 4, 20, 10}, columnGap);
   for (size_t i = 0; i < columns_.size(); ++i) {
@@ -41,19 +34,12 @@ GradientsView::GradientsView(Document& document, RunForm& runForm)
         columns_[i] = {new SceneView(name, tr("The product that gives %1").arg(name)),
                        new SceneView(name + "Runs", tr("Timings and verdicts of %1").arg(name)),
                        new SceneView(name + "Steps", tr("Steps to %1").arg(name))};
-    auto* column = makeLayout<QVBoxLayout>(nullptr, {}, 10);
-    for (SceneView* view : {product, runs, steps}) column->addWidget(view);
-    column->addStretch(1);
-    both->addLayout(column, 1);
+    both->addLayout(makeColumn(nullptr, {}, 10, {product, runs, steps, spareRoom}), 1);
   }
-  QScrollArea* scroll = makeVerticalScroll(content);
-  scroll->setAccessibleName(tr("The two gradients"));
-  auto* top = makeLayout<QVBoxLayout>(nullptr, {20, 8, 20, 0}, 8);
-  top->addLayout(makeBar());
-  top->addWidget(banner_);
-  auto* layout = makeLayout<QVBoxLayout>(this, {}, 6);
-  layout->addLayout(top);
-  layout->addWidget(scroll, 1);
+  QScrollArea* scroll = named({}, makeVerticalScroll(content), tr("The two gradients"));
+  QLayout* bar =
+      makeRow(nullptr, {}, 8, {makeLabel("dOut"), outGradient_, run_, {status_, 1}, save_});
+  makeColumn(this, {}, 6, {makeColumn(nullptr, {20, 8, 20, 0}, 8, {bar, banner_}), {scroll, 1}});
 
   watch(job_);
   connect(&job_, &BackgroundJob::started, this, &GradientsView::showState);
@@ -68,39 +54,11 @@ GradientsView::GradientsView(Document& document, RunForm& runForm)
     if (snapshot && snapshot->problem != problem_) forget();
     invalidate();
   });
-}
-
-QLayout* GradientsView::makeBar() {
-  outGradient_->setObjectName("dout");
-  outGradient_->setAccessibleName(tr("dOut, the gradient of Out"));
-  outGradient_->setPlaceholderText(tr("generated, or a file or values"));
-  outGradient_->setFixedWidth(260);
-  QAction* browse =
-      outGradient_->addAction(QIcon(":/icons/folder.svg"), QLineEdit::TrailingPosition);
-  browse->setText(tr("Choose a file"));
-  run_->setObjectName("runGradients");
-  run_->setProperty("role", "primary");
-  save_->setObjectName("saveGradients");
-  status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  auto* bar = makeLayout<QHBoxLayout>(nullptr, {}, 8);
-  bar->addWidget(makeLabel("dOut"));
-  bar->addWidget(outGradient_);
-  bar->addWidget(run_);
-  bar->addWidget(status_, 1);
-  bar->addWidget(save_);
-
-  connect(browse, &QAction::triggered, this, [this] {
-    const QString operand = chooseTensorFile(this, tr("Choose the gradient of Out"));
-    if (!operand.isEmpty()) outGradient_->setText(operand);
-  });
   connect(outGradient_, &QLineEdit::textChanged, this, [this] {
     forget();
     invalidate();
   });
   connect(outGradient_, &QLineEdit::returnPressed, this, &GradientsView::run);
-  connect(run_, &QPushButton::clicked, this, [this] { job_.isRunning() ? job_.cancel() : run(); });
-  connect(save_, &QPushButton::clicked, this, &GradientsView::save);
-  return bar;
 }
 
 void GradientsView::forget() {

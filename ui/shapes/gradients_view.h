@@ -1,17 +1,10 @@
 #pragma once
 
-#include "engine/problem/problem.h"
-#include "engine/run/runner.h"
-#include "ui/document/background_job.h"
+#include "ui/widgets/banner.h"
 #include "ui/widgets/tab_view.h"
-
-class QLabel;
-class QLineEdit;
-class QPushButton;
 
 namespace matlens {
 
-class Banner;
 class RunForm;
 
 /// The two backward products side by side: what each sums and why, and its timings and verdicts.
@@ -33,7 +26,6 @@ class GradientsView : public TabView {
     SceneView* steps;
   };
 
-  QLayout* makeBar();
   void rebuild() override;
   void forget();
   void run();
@@ -42,11 +34,11 @@ class GradientsView : public TabView {
 
   const RunForm& runForm_;
   BackgroundJob job_;
-  QLineEdit* outGradient_;
+  QLineEdit* outGradient_ = named("dout", new QLineEdit, tr("dOut, the gradient of Out"));
   QPushButton* run_;
   QPushButton* save_;
-  QLabel* status_;
-  Banner* banner_;
+  QLabel* status_ = shrinkable(makeLabel({}, "caption"));
+  Banner* banner_ = new Banner("gradientError");
   std::array<Column, 2> columns_{};
   Problem problem_;  ///< What the job and the results belong to.
   std::optional<std::array<Results, 2>> results_;

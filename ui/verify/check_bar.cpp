@@ -1,7 +1,5 @@
 #include "ui/verify/check_bar.h"
 
-#include <QAction>
-
 #include "ui/document/document.h"
 #include "ui/widgets/tensor_chooser.h"
 
@@ -11,8 +9,8 @@ CheckBar::CheckBar(Document& document) : document_(document) {
   output_->setPlaceholderText(tr("A file with your kernel's output, or its printed values"));
   output_->setMaxLength(1 << 24);  // Qt would cut printed values off at 32,767 characters.
   output_->setAcceptDrops(false);  // The window takes dropped files.
-  QAction* browse = output_->addAction(QIcon(":/icons/folder.svg"), QLineEdit::TrailingPosition);
-  browse->setText(tr("Choose the output to check"));
+  addTensorChooser(*output_, tr("Choose the output to check"), tr("Choose the output to check"),
+                   [this](const QString& operand) { setOutput(operand); });
   arithmetic_->addItems({tr("Full precision"), tr("TF32 inputs"), tr("float16 inputs"),
                          tr("bfloat16 inputs"), tr("float16 sums"), tr("bfloat16 sums")});
 
@@ -28,11 +26,6 @@ CheckBar::CheckBar(Document& document) : document_(document) {
   add(tr("meant to use"), arithmetic_, 0);
 
   connect(output_, &QLineEdit::editingFinished, this, [this] { setOutput(output_->text()); });
-  connect(browse, &QAction::triggered, this, [this] {
-    if (const QString chosen = chooseTensorFile(this, tr("Choose the output to check"));
-        !chosen.isEmpty())
-      setOutput(chosen);
-  });
   connect(arithmetic_, &QComboBox::activated, this, [this](int choice) {
     ProblemText text = document_.text();
     text.arithmetic = choice == 0 ? "" : intendedNames[choice];

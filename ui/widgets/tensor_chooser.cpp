@@ -1,5 +1,6 @@
 #include "ui/widgets/tensor_chooser.h"
 
+#include <QAction>
 #include <QCollator>
 #include <QDialogButtonBox>
 #include <QFileDialog>
@@ -72,11 +73,17 @@ QString chooseTensor(QWidget* parent, const QString& path) {
   return dialog.exec() == QDialog::Accepted ? path + ":" + list->currentItem()->text(0) : QString();
 }
 
-QString chooseTensorFile(QWidget* parent, const QString& title) {
-  const QString path = QFileDialog::getOpenFileName(
-      parent, title, {},
-      tr("Tensors (*.npy *.npz *.safetensors *.csv *.tsv *.txt *.bin);;All files (*)"));
-  return path.isEmpty() ? path : chooseTensor(parent, path);
+void addTensorChooser(QLineEdit& field, const QString& purpose, const QString& title,
+                      const std::function<void(const QString&)>& take) {
+  QAction* browse = field.addAction(QIcon(":/icons/folder.svg"), QLineEdit::TrailingPosition);
+  browse->setText(purpose);
+  QObject::connect(browse, &QAction::triggered, &field, [&field, title, take] {
+    const QString path = QFileDialog::getOpenFileName(
+        field.parentWidget(), title, {},
+        tr("Tensors (*.npy *.npz *.safetensors *.csv *.tsv *.txt *.bin);;All files (*)"));
+    const QString operand = path.isEmpty() ? path : chooseTensor(field.parentWidget(), path);
+    if (!operand.isEmpty()) take(operand);
+  });
 }
 
 }  // namespace matlens

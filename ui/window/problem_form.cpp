@@ -1,6 +1,5 @@
 #include "ui/window/problem_form.h"
 
-#include <QAction>
 #include <QApplication>
 #include <QClipboard>
 #include <QKeyEvent>
@@ -86,12 +85,8 @@ QComboBox* ProblemForm::makeChoice(const std::vector<Choice>& choices) {
 QLineEdit* ProblemForm::makeOperand(const QString& placeholder) {
   QLineEdit* line = makeLine(placeholder);
   line->setAcceptDrops(true);
-  QAction* browse = line->addAction(QIcon(":/icons/folder.svg"), QLineEdit::TrailingPosition);
-  browse->setText(tr("Choose a file, or drop one here"));
-  connect(browse, &QAction::triggered, this, [this, line] {
-    const QString operand = chooseTensorFile(this, tr("Choose an operand"));
-    if (!operand.isEmpty()) set(*line, operand, false);
-  });
+  addTensorChooser(*line, tr("Choose a file, or drop one here"), tr("Choose an operand"),
+                   [this, line](const QString& operand) { set(*line, operand, false); });
   return line;
 }
 

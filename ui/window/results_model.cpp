@@ -90,20 +90,14 @@ QVariant ResultsModel::headerData(int section, Qt::Orientation orientation, int 
   if (orientation != Qt::Horizontal) return {};
   if (role == Qt::DisplayRole) return qt(ResultsTable::headings()[section]);
   if (role != Qt::ToolTipRole) return {};
-  switch (section) {
-    case ResultsTable::Spread:
-      return tr("The middle half of the samples, as a share of the median");
-    case ResultsTable::Gbps:
-      return tr("Reading each operand once and writing Out once");
-    case ResultsTable::SpeedUp:
-      return tr("How many times faster than the naive reference");
-    case ResultsTable::LargestError:
-      return tr("The largest absolute difference from the reference");
-    case ResultsTable::Share:
-      return tr("The largest error as a share of what rounding allows for that element");
-    default:
-      return {};
-  }
+  const QHash<int, QString> tips{
+      {ResultsTable::Spread, tr("The middle half of the samples, as a share of the median")},
+      {ResultsTable::Gbps, tr("Reading each operand once and writing Out once")},
+      {ResultsTable::SpeedUp, tr("How many times faster than the naive reference")},
+      {ResultsTable::LargestError, tr("The largest absolute difference from the reference")},
+      {ResultsTable::Share,
+       tr("The largest error as a share of what rounding allows for that element")}};
+  return tips.contains(section) ? tips[section] : QVariant();
 }
 
 }  // namespace matlens

@@ -43,6 +43,7 @@ struct Option {
   std::string valueName;  ///< Empty for a flag or a positional argument.
   std::string help;
   bool required = false;
+  std::string field;  ///< What the engine's errors call it, if not `name`.
 };
 
 /// How much of a problem a command takes.

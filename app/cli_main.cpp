@@ -24,18 +24,23 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   }
   Answer answer;
   const Result<void> done = arguments.and_then([&](const Arguments& parsed) {
-    return std::ranges::find(commands, parsed.command, &Command::name)->execute(parsed, answer);
+    const Command& command = *std::ranges::find(commands, parsed.command, &Command::name);
+    Result<void> result = command.execute(parsed, answer);
+    for (const Option& option : command.options) {
+      if (!result && !option.field.empty() && result.error().field == option.field)
+        result.error().field = option.name;
+    }
+    return result;
   });
-  if (!done) answer.error = done.error();
 
   if (json) {
-    if (answer.error) answer.json["error"] = toJson(*answer.error);
+    if (!done) answer.json["error"] = toJson(done.error());
     std::cout << dump(answer.json) << std::flush;
   } else {
     std::cout << answer.text << std::flush;
-    if (answer.error) std::cerr << describeError(*answer.error);
+    if (!done) std::cerr << describeError(done.error());
   }
-  if (answer.error) return exitCode(*answer.error);
+  if (!done) return exitCode(done.error());
   if (!std::cout) return 2;
   return answer.allPass ? 0 : 1;
 }

@@ -20,7 +20,7 @@ std::string describe(const Verdict& verdict, const Shape& shape) {
   return text;
 }
 
-Result<void> check(const Arguments& arguments, Answer& answer) {
+Result<void> execute(const Arguments& arguments, Answer& answer) {
   ProblemText text = arguments.problem;
   text.check = arguments.value("OUT");
   MATLENS_CHECK(plan(text, answer));
@@ -36,19 +36,13 @@ Result<void> check(const Arguments& arguments, Answer& answer) {
   return {};
 }
 
-Result<void> execute(const Arguments& arguments, Answer& answer) {
-  Result<void> done = check(arguments, answer);
-  if (!done && done.error().field == "check") done.error().field = "OUT";
-  return done;
-}
-
 }  // namespace
 
 Command checkCommand() {
   return {.name = "check",
           .help = "Judge another kernel's output, and name its fault",
           .takes = Takes::Problem,
-          .options = {{"OUT", "", "The file with that output", true}},
+          .options = {{"OUT", "", "The file with that output", true, "check"}},
           .execute = execute};
 }
 

@@ -5,13 +5,11 @@
 
 namespace matlens {
 
-/// A command's answer in both forms. The caller prints one of them.
+/// A command's answer in both forms. The caller prints one of them, also if the command fails.
 struct Answer {
   Json json = Json::object();
   std::string text;
   bool allPass = true;
-  /// A command can fail after it has found something worth printing.
-  std::optional<Error> error;
 };
 
 Command backendsCommand();

@@ -55,7 +55,7 @@ Result<void> checkOutputs(const Arguments& arguments) {
                                      "It would overwrite dA. Give each gradient its own file."));
 }
 
-Result<void> grad(const Arguments& arguments, Answer& answer) {
+Result<void> execute(const Arguments& arguments, Answer& answer) {
   MATLENS_CHECK(checkOutputs(arguments));
   MATLENS_TRY(const Planned planned, plan(arguments.problem, answer));
   Progress progress;
@@ -101,19 +101,14 @@ Result<void> grad(const Arguments& arguments, Answer& answer) {
   return {};
 }
 
-Result<void> execute(const Arguments& arguments, Answer& answer) {
-  Result<void> done = grad(arguments, answer);
-  if (!done && done.error().field == "dout") done.error().field = "DOUT";
-  return done;
-}
-
 }  // namespace
 
 Command gradCommand() {
   return {.name = "grad",
           .help = "Compute, time and verify the gradients of A and B",
           .takes = Takes::Problem,
-          .options = {{"DOUT", "", "The gradient of Out: a file, values or a shape (generated)"},
+          .options = {{"DOUT", "", "The gradient of Out: a file, values or a shape (generated)",
+                       false, "dout"},
                       {"out-a", "FILE",
                        "Write the first back end's dA to a .npy, .npz, .safetensors or .csv file"},
                       {"out-b", "FILE", "Write its dB"},

@@ -5,8 +5,7 @@
 
 namespace matlens {
 
-/// The reference itself, timed and rounded to the type of Out.
-/// The reference itself: of `oracle`, or else of each job's product.
+/// The reference of `oracle`, or else of each job's product, timed and rounded to the type of Out.
 Backend naiveBackend(const std::shared_ptr<const Oracle>& oracle = nullptr);
 
 }  // namespace matlens

@@ -43,16 +43,12 @@ size_t listStart(std::string_view text) {
   return npos;
 }
 
-std::optional<DType> typeNamed(std::string_view name) {
-  const auto type = parseDType(name);
-  return type ? std::optional(*type) : std::nullopt;
-}
-
 std::optional<DType> statedType(std::string_view text) {
   const size_t at = text.find("dtype=");
   if (at == npos) return {};
   text.remove_prefix(at + 6);
-  return typeNamed(text.substr(0, text.find_first_of(",)> \n")));
+  const auto type = parseDType(text.substr(0, text.find_first_of(",)> \n")));
+  return type ? std::optional(*type) : std::nullopt;
 }
 
 /// A call that only holds what is in it, as `array(` and `np.float32(` do, and `sqrt(` does not.
@@ -308,19 +304,24 @@ std::string exactText(Value value, DType type) {
   return part(value.real(), "{}") + (isComplex(type) ? part(value.imag(), "{:+}j") : "");
 }
 
-std::string toNestedList(const TensorFile& file) {
-  ElementReader reader(file);
-  const Shape strides = rowMajorStrides(file.shape);
-  std::string list(file.shape.size(), '[');
-  for (Index i = 0; i < elementCount(file.shape); ++i) {
+std::string toNestedList(const Shape& shape, DType type, const std::function<Value(Index)>& at) {
+  const Shape strides = rowMajorStrides(shape);
+  std::string list(shape.size(), '[');
+  for (Index i = 0; i < elementCount(shape); ++i) {
     if (i > 0) {
       const size_t ended = std::count_if(strides.begin(), strides.end() - 1,
                                          [&](Index stride) { return i % stride == 0; });
       list += std::string(ended, ']') + ", " + std::string(ended, '[');
     }
-    list += exactText(reader.at(i), promote(*file.dtype, DType::F64));
+    list += exactText(at(i), type);
   }
-  return list + std::string(file.shape.size(), ']');
+  return list + std::string(shape.size(), ']');
+}
+
+std::string toNestedList(const TensorFile& file) {
+  ElementReader reader(file);
+  return toNestedList(file.shape, promote(*file.dtype, DType::F64),
+                      [&](Index i) { return reader.at(i); });
 }
 
 }  // namespace matlens

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "engine/io/tensor_file.h"
 
 // Values in brackets, as people type them and as NumPy, PyTorch, TensorFlow, JAX and Paddle print
@@ -13,6 +15,7 @@ Result<TensorFile> parseNestedList(std::string_view text);
 
 /// The values of a text, on one line.
 std::string toNestedList(const TensorFile& file);
+std::string toNestedList(const Shape& shape, DType type, const std::function<Value(Index)>& at);
 
 /// The fewest digits that read back as the same value of `type`.
 std::string exactText(Value value, DType type);

@@ -1,21 +1,18 @@
 #include "engine/report/markup.h"
 
-#include <fmt/format.h>
+#include "engine/core/text.h"
 
 namespace matlens {
-namespace {
 
 std::string htmlText(std::string_view text) {
-  std::string escaped;
-  for (const char letter : text) {
-    escaped += letter == '<'   ? "&lt;"
-               : letter == '>' ? "&gt;"
-               : letter == '&' ? "&amp;"
-               : letter == '"' ? "&quot;"
-                               : std::string(1, letter);
-  }
+  std::string escaped(text);
+  for (const auto& [from, to] :
+       {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}})
+    escaped = replaceAll(std::move(escaped), from, to);
   return escaped;
 }
+
+namespace {
 
 /// On one line. Brackets make a link only with what follows them, so shapes stay easy to read.
 std::string markdownText(std::string_view text) {

@@ -31,6 +31,9 @@ class Markup {
   std::string text_;
 };
 
+/// Escaped for HTML or XML, in an element or in an attribute.
+std::string htmlText(std::string_view text);
+
 /// A whole page around a body of HTML.
 std::string htmlPage(std::string_view title, std::string_view body, bool dark);
 

@@ -1,9 +1,8 @@
 #include "engine/report/saved_work.h"
 
-#include <fstream>
-
 #include "engine/core/text.h"
 #include "engine/io/open.h"
+#include "engine/io/stored_bytes.h"
 #include "engine/report/json.h"
 
 namespace matlens {
@@ -61,13 +60,8 @@ Result<SavedWork> loadWork(const std::filesystem::path& path) {
   };
   std::error_code error;
   const std::uintmax_t bytes = std::filesystem::file_size(path, error);
-  if (error) return refuse(error.message() + ".");
-  if (bytes > maxBytes) return refuse("It is larger than the limit of 256 MB.");
-  std::string text(bytes, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text))) {
-    return refuse(std::generic_category().message(errno) + ".");
-  }
-  auto work = deserialize(text);
+  if (!error && bytes > maxBytes) return refuse("It is larger than the limit of 256 MB.");
+  auto work = readStart(path, maxBytes).and_then(deserialize);
   if (!work) return refuse(work.error().message);
   findMovedFiles(work->text, path.parent_path());
   for (Report& report : work->pinned) findMovedFiles(report.text, path.parent_path());

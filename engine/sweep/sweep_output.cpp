@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/core/text.h"
+#include "engine/report/markup.h"
 #include "engine/report/table.h"
 #include "engine/sweep/kernel_host.h"
 
@@ -21,14 +22,7 @@ std::string indented(std::string_view text) {
   return "  " + replaceAll(std::string(trimmed(text)), "\n", "\n  ") + "\n";
 }
 
-std::string xml(const std::string& text) {
-  std::string escaped = printable(text);
-  for (const auto& [from, to] :
-       {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}}) {
-    escaped = replaceAll(escaped, from, to);
-  }
-  return escaped;
-}
+std::string xml(const std::string& text) { return htmlText(printable(text)); }
 
 Json toJson(const Outcome& outcome) {
   Json diagnoses = Json::array();

@@ -23,16 +23,9 @@ Role roleOf(Matrix matrix) { return matrix == Matrix::A ? Role::A : Role::B; }
 /// The whole operand as a list, with one element changed.
 std::string listWith(const Problem& problem, Role role, Index element, Value value) {
   const Shape& shape = problem.operand(role).shape;
-  const Shape strides = rowMajorStrides(shape);
   const LazyOperand values(problem, role);
-  std::string list(shape.size(), '[');
-  for (Index i = 0; i < elementCount(shape); ++i) {
-    const auto ended = std::count_if(strides.begin(), strides.end() - 1,
-                                     [&](Index stride) { return i % stride == 0; });
-    if (i > 0) list += std::string(ended, ']') + ", " + std::string(ended, '[');
-    list += exactText(i == element ? value : values.at(i), problem.dtype);
-  }
-  list += std::string(shape.size(), ']');
+  const std::string list = toNestedList(
+      shape, problem.dtype, [&](Index i) { return i == element ? value : values.at(i); });
   return shape.size() == 1 ? "array(" + list + ")" : list;  // Bare, it would be read as a shape.
 }
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "engine/code/cpp_code.h"
-#include "engine/code/python_code.h"
 #include "engine/core/number_text.h"
 #include "engine/core/text.h"
 #include "engine/plan/explain.h"

@@ -1,4 +1,4 @@
-#include "engine/code/cpp_code.h"
+#include "engine/code/code.h"
 
 #include <fmt/format.h>
 

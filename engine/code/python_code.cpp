@@ -1,4 +1,4 @@
-#include "engine/code/python_code.h"
+#include "engine/code/code.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "engine/io/convert.h"
+#include "engine/io/stored_bytes.h"
 
 #include <algorithm>
 #include <bit>

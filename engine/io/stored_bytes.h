@@ -20,4 +20,9 @@ std::shared_ptr<StoredBytes> openBytes(const TensorFile& file, Access access);
 /// The first `count` bytes, or all if there are fewer.
 Result<std::string> readStart(const std::filesystem::path& path, Index count);
 
+/// Converts a run of the file's elements, and may overwrite `stored` on the way. Having converted
+/// them all, it fails if an integer did not fit `to` exactly.
+Result<void> convertStored(const TensorFile& file, std::span<std::byte> stored, DType to,
+                           std::byte* target);
+
 }  // namespace matlens

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <limits>
 
-#include "engine/io/convert.h"
 #include "engine/io/stored_bytes.h"
 
 namespace matlens {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <bitset>
+#include <functional>
+#include <span>
 
 #include "engine/problem/problem.h"
 #include "engine/problem/problem_text.h"
@@ -89,5 +91,20 @@ struct Scope {
 
 /// A problem with generated data, as a case.
 Result<Case> caseOf(const ProblemText& text);
+
+// What a sweep does with cases: in case_list.cpp, shrink.cpp and pattern.cpp.
+
+/// Up to `count` cases within a scope: those chosen for known kinds of fault, and random ones for
+/// the rest. The list depends on the arguments alone. Large cases come last.
+std::vector<Case> listCases(const Scope& scope, Index count, std::uint64_t seed);
+
+/// Drops options and axes and lowers sizes for as long as `stillFails`, which is asked about each
+/// case at most once, and only about cases within the scope. The effort is bounded.
+Result<Case> shrink(Case failing, const Scope& scope,
+                    const std::function<Result<bool>(const Case&)>& stillFails);
+
+/// What sets the failing cases apart from the passing ones, as a sentence, or nothing if no short
+/// one does: "In every failing case K is not a multiple of 8. That holds for no passing case."
+std::string describePattern(std::span<const Case> failing, std::span<const Case> passing);
 
 }  // namespace matlens

@@ -1,4 +1,4 @@
-#include "engine/sweep/case_list.h"
+#include "engine/sweep/case.h"
 
 #include <algorithm>
 #include <random>

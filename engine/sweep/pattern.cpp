@@ -1,4 +1,4 @@
-#include "engine/sweep/pattern.h"
+#include "engine/sweep/case.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "engine/sweep/shrink.h"
+#include "engine/sweep/case.h"
 
 #include <algorithm>
 

@@ -5,9 +5,6 @@
 
 #include "engine/core/stopwatch.h"
 #include "engine/core/text.h"
-#include "engine/sweep/case_list.h"
-#include "engine/sweep/pattern.h"
-#include "engine/sweep/shrink.h"
 #include "engine/sweep/sweep_target.h"
 
 namespace matlens {

@@ -1,6 +1,5 @@
 #include "engine/backends/eigen/eigen_backend.h"
 
-#include "engine/backends/eigen/eigen_module.h"
 #include "engine/core/text.h"
 #include "engine/platform/module.h"
 #include "engine/platform/processor.h"

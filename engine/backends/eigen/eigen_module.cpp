@@ -1,6 +1,6 @@
 // Compiled once per instruction level.
 
-#include "engine/backends/eigen/eigen_module.h"
+#include "engine/backends/eigen/eigen_backend.h"
 
 #include <omp.h>
 

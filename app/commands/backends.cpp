@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "app/commands/commands.h"
 #include "app/terminal.h"
 #include "engine/backends/backend.h"

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "app/commands/commands.h"
 #include "app/commands/planned.h"
 #include "engine/backends/cublas/listing.h"

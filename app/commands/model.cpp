@@ -3,7 +3,6 @@
 #include "app/commands/commands.h"
 #include "app/terminal.h"
 #include "engine/core/number_text.h"
-#include "engine/core/text.h"
 #include "engine/models/model_products.h"
 
 namespace matlens {

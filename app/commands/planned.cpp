@@ -4,7 +4,6 @@
 
 #include "app/terminal.h"
 #include "engine/plan/explain.h"
-#include "engine/plan/fixes.h"
 #include "engine/plan/parse_problem.h"
 
 namespace matlens {

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "app/commands/planned.h"
 #include "app/terminal.h"
 #include "engine/core/text.h"

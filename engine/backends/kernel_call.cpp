@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "engine/core/assert.h"
 #include "engine/core/text.h"
 #include "engine/platform/processor.h"

@@ -6,7 +6,6 @@
 #include <charconv>
 #include <ostream>
 
-#include "engine/core/text.h"
 #include "engine/io/cell_number.h"
 #include "engine/io/contents.h"
 #include "engine/io/nested_list.h"

@@ -1,7 +1,6 @@
 #include "engine/io/safetensors.h"
 
 #include <algorithm>
-#include <cstring>
 #include <nlohmann/json.hpp>
 #include <ostream>
 

@@ -9,7 +9,6 @@
 #include "engine/core/text.h"
 #include "engine/io/open.h"
 #include "engine/plan/dialect.h"
-#include "engine/plan/inference.h"
 #include "engine/plan/sizes.h"
 
 namespace matlens {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "engine/plan/inference.h"
 
 // Which cells feed which. Rows and columns are those of one batch item after its transpose.

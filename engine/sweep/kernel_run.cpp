@@ -1,7 +1,6 @@
 #include "engine/sweep/kernel_run.h"
 
 #include "engine/backends/conversion.h"
-#include "engine/core/text.h"
 #include "engine/plan/parse_problem.h"
 #include "engine/sweep/kernel_trials.h"
 

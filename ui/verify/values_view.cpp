@@ -1,7 +1,6 @@
 #include "ui/verify/values_view.h"
 
 #include "engine/report/table.h"
-#include "engine/verify/verify.h"
 #include "ui/charts/histogram_chart.h"
 #include "ui/charts/item_errors_chart.h"
 #include "ui/scenes/heat_map_scene.h"

@@ -5,8 +5,6 @@
 #include <QKeyEvent>
 #include <QMimeData>
 
-#include "engine/core/number_text.h"
-#include "ui/base/theme.h"
 #include "ui/document/document.h"
 #include "ui/widgets/tensor_chooser.h"
 #include "ui/window/intake.h"

@@ -134,8 +134,8 @@ void addStrategies(const BatchedCall& layout, DType type, std::vector<Strategy>&
         return alignment(call, tensor, type) >= pointerAlignment;
       });
   if (usePointers)
-    strategies.push_back({"BatchedCall GEMM on pointer arrays",
-                          inPieces(call, totalSize(layout.batch), {1, 1, 1, 0})});
+    strategies.push_back(
+        {"Batched GEMM on pointer arrays", inPieces(call, totalSize(layout.batch), {1, 1, 1, 0})});
   if (!usePointers || totalSize(looped.calls[0].loop) <= mostLoopedCalls)
     strategies.push_back(looped);
 }

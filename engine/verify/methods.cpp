@@ -303,7 +303,10 @@ std::vector<Method> Methods::lowerPrecisions() const {
   if (base.cuts == 0 && !isDoublePrecision(base.sums))
     add(Cause::NarrowAccumulator, noting(withCuts(3), std::string(cutSumsDiagnosis)));
   for (const DType type : {DType::F32, DType::F16, DType::BF16}) {
-    const auto method = narrowedResult(isNarrow(type) && narrowType_ ? withCuts(1) : base, type);
+    auto method = narrowedResult(base, type);
+    if (method && type == narrowType_ && !candidate_.claims.statedType)
+      method->notes.back() +=
+          fmt::format(". If that is meant, say so with --dtype {}", traits(type).name);
     if (method) add(Cause::NarrowAccumulator, *method);
   }
   if (base.store.precision.digits < traits(base.sums).precision.digits) {

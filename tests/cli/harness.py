@@ -22,7 +22,7 @@ NEEDS_ML_DTYPES = unittest.skipUnless(importlib.util.find_spec("ml_dtypes"), "ne
 class ProgramTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.random = np.random.default_rng(0)
+        self.random = np.random.default_rng(int(os.environ.get("MATLENS_TEST_SEED", "0")))
 
     def start(self, *command, code=0, **options):
         done = subprocess.run(
@@ -33,7 +33,9 @@ class ProgramTest(unittest.TestCase):
             check=False,
             **options,
         )
-        self.assertEqual(done.returncode, code, done.stdout + done.stderr)
+        self.assertIn(
+            done.returncode, (0, 1) if code is None else (code,), done.stdout + done.stderr
+        )
         return done
 
     def cli(self, *arguments, code=0):

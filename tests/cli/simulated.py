@@ -78,18 +78,33 @@ def operands(random, kind, m, k, n):
         "relu": lambda: (np.maximum(normal()[0], 0), normal()[1] / k**0.5),
         "softmax": lambda: attention(normal()[1]),
         "softmax-one-sign": lambda: attention(uniform()[1]),
-        "heavy-tailed": lambda: tuple(x / 4 / np.maximum(random.random(x.shape), 0.03) for x in normal()),
+        "heavy-tailed": lambda: tuple(
+            x / 4 / np.maximum(random.random(x.shape), 0.03) for x in normal()
+        ),
         "small": lambda: tuple(x / 500 for x in normal()),
         "low-rank": low_rank,
         "constant": lambda: (np.full((m, k), random.random()), np.full((k, n), random.random())),
-        "constant-lines": lambda: (random.random((m, 1)) * np.ones(k), np.ones((k, 1)) * random.random(n)),
+        "constant-lines": lambda: (
+            random.random((m, 1)) * np.ones(k),
+            np.ones((k, 1)) * random.random(n),
+        ),
         "mean": lambda: (np.full((m, k), 1 / k), normal()[1] + 1),
         "whole": lambda: tuple(np.rint(x * 2) for x in normal()),
     }[kind]()
 
 
 VARIED = ("normal", "one-sign", "shifted", "outliers", "relu", "heavy-tailed")
-KINDS = (*VARIED, "softmax", "softmax-one-sign", "small", "low-rank", "constant", "constant-lines", "mean", "whole")
+KINDS = (
+    *VARIED,
+    "softmax",
+    "softmax-one-sign",
+    "small",
+    "low-rank",
+    "constant",
+    "constant-lines",
+    "mean",
+    "whole",
+)
 
 
 def in_lanes(a, b, lanes):
@@ -114,7 +129,9 @@ def on_unit(a, b, unit, name, sums="f32"):
         largest = np.maximum(largest, np.where(total == 0, -150, exponent(total, -126)))
         place = np.ldexp(1.0, largest - fraction)
         terms = np.trunc(a.T[step, :, None] * b[step, None] / place).sum(0)
-        total = rounded((terms + np.trunc(total / place)) * place, sums, "cut" if sums == "f32" else "even")
+        total = rounded(
+            (terms + np.trunc(total / place)) * place, sums, "cut" if sums == "f32" else "even"
+        )
     return total
 
 
@@ -132,7 +149,11 @@ def right_kernel(random, name):
     def whole(a, b):
         if way in UNITS:
             return on_unit(a, b, way, name)
-        return in_lanes(a, b, lanes) if way == "lanes" else (a.astype("f4") @ b.astype("f4")).astype("f8")
+        return (
+            in_lanes(a, b, lanes)
+            if way == "lanes"
+            else (a.astype("f4") @ b.astype("f4")).astype("f8")
+        )
 
     def kernel(a, b):
         cuts = range(length := -(-len(b) // parts), len(b), length)

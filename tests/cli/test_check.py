@@ -83,8 +83,10 @@ def faults(random, k):
     yield "unwritten", plain, lambda a, b: spoiled(a @ b, np.s_[:, m // 8 * 8 :], -1234)
     yield "edge-tile", plain, lambda a, b: spoiled(a @ b, np.s_[..., n // 8 * 8 :], noise)
     yield "edge-tile", plain, lambda a, b: spoiled(a @ b, np.s_[:, m // 8 * 8 :], noise)
-    yield "stale-output", plain, lambda a, b: (out := a @ b) + abs(out).mean()
-    yield "stale-output", plain, lambda a, b: (out := a @ b) + noise(out) / 2
+    yield "offset", plain, lambda a, b: (out := a @ b) + abs(out).mean()
+    yield None, plain, lambda a, b: (out := a @ b) + noise(out) / 2
+    yield "terms", plain, lambda a, b: a @ b - a[..., 5:8] @ b[:, 5:8]
+    yield "terms", plain, lambda a, b: a @ b + a[..., :8] @ b[:, :8]
     yield "scale", plain, lambda a, b: a @ b / k**0.5
     yield "scale", (*plain, "--alpha", 0.125), lambda a, b: a @ b
     yield "isolated", plain, scattered
@@ -114,10 +116,12 @@ class CheckTest(ProgramTest):
                     answer = self.check(a, b, stored(kernel(wide(a), wide(b)), name), *options)
                     self.assertEqual(answer["verdict"], "fail", (name, k, wanted, answer))
                     outputs += 1
-                    if (ids := [one["id"] for one in answer["diagnoses"]])[:1] != [wanted]:
+                    if (ids := [one["id"] for one in answer["diagnoses"]])[:1] != (
+                        [wanted] if wanted else []
+                    ):
                         misnamed.append((name, k, wanted, ids))
         print(f"{outputs - len(misnamed)} of {outputs} faults named first; not: {misnamed}")
-        self.assertLessEqual(len(misnamed), outputs * 0.05)
+        self.assertEqual(misnamed, [])
 
     def passes_all(self, multiply):
         for name in TYPES:
@@ -158,7 +162,8 @@ class CheckTest(ProgramTest):
         out = wide(a) @ wide(b)
         self.check(a, b, out, code=0)
         self.check(a, b, spoiled(out.copy(), (3, 3), lambda x: x + 1e-3))
-        self.assertIn("saved as", self.check(a, b, wide(out.astype("f2")), code=0)["message"])
+        answer = self.check(a, b, wide(out.astype("f2")), "--dtype", "f16", code=0)
+        self.assertIn("saved as", answer["message"])
         a, b = self.operand((9, 70), "f32"), self.operand((70, 8), "f32")
         self.check(a, b, (a @ b).astype("f8"), code=0)
         self.assertEqual(self.check(a, b, stored(a @ b, "bf16"))["verdict"], "imprecise")

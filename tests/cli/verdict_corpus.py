@@ -60,7 +60,11 @@ class Draw:
 
     def case(self, how, out, stored=None, **more):
         stored = stored or self.name
-        tensors = [as_stored(self.a, self.name), as_stored(self.b, self.name), as_stored(rounded(out, stored), stored)]
+        tensors = [
+            as_stored(self.a, self.name),
+            as_stored(self.b, self.name),
+            as_stored(rounded(out, stored), stored),
+        ]
         return Case(f"{self.label}, to {stored}: {how}", tensors, **more)
 
 
@@ -84,7 +88,9 @@ def stepwise_epilogues(random):
     a, b, name = draw.a, draw.b, draw.name
     alpha, beta = draw.pick(1, random.integers(2, 999) ** -0.5, -0.7), draw.pick(0, 1, 1, 1.3)
     c = rounded(random.standard_normal((draw.pick(1, len(a)), b.shape[1])), name)
-    steps = {step for step in ("alpha", "beta", "sum", "product", "addend") if random.random() < 0.5}
+    steps = {
+        step for step in ("alpha", "beta", "sum", "product", "addend") if random.random() < 0.5
+    }
     where = draw.pick("after", "after", "a", "b", "both")
 
     def step(which, x):
@@ -98,7 +104,9 @@ def stepwise_epilogues(random):
     elif where == "both":
         product = draw.kernel(scaled(a, alpha**0.5), scaled(b, alpha**0.5))
     else:
-        product = draw.kernel(scaled(a, alpha), b) if where == "a" else draw.kernel(a, scaled(b, alpha))
+        product = (
+            draw.kernel(scaled(a, alpha), b) if where == "a" else draw.kernel(a, scaled(b, alpha))
+        )
     out = step("product", product) + step("addend", step("beta", np.float64(beta)) * c)
     options = ["--alpha", repr(float(alpha)), "--beta", beta]
     return draw.case(f"{where} {sorted(steps)}", out, options=options, addend=as_stored(c, name))
@@ -122,9 +130,19 @@ def flushed_bfloat16(random):
 
 
 def narrowing(draw):
-    name, mode = draw.pick(("tf32", "even"), ("tf32", "away"), ("tf32", "cut"), ("f16", "even"), ("bf16", "even"), ("bf16", "cut"))
+    name, mode = draw.pick(
+        ("tf32", "even"),
+        ("tf32", "away"),
+        ("tf32", "cut"),
+        ("f16", "even"),
+        ("bf16", "even"),
+        ("bf16", "cut"),
+    )
     sides = draw.pick("ab", "ab", "ab", "a", "b")
-    a, b = (rounded(x, name, mode) if side in sides else x for side, x in zip("ab", (draw.a, draw.b), strict=True))
+    a, b = (
+        rounded(x, name, mode) if side in sides else x
+        for side, x in zip("ab", (draw.a, draw.b), strict=True)
+    )
     on_gpu = sides == "ab" and draw.pick(True, False)
     out = on_unit(a, b, draw.pick("a100", "h100"), name) if on_gpu else draw.kernel(a, b)
     return name, f"{sides} {mode} to {name}{' on a GPU' if on_gpu else ''}", out
@@ -133,7 +151,9 @@ def narrowing(draw):
 def declared_inputs(random):
     draw = Draw(random, ("f32",))
     name, how, out = narrowing(draw)
-    return draw.case(how, out, options=["--arithmetic", name if name == "tf32" else f"{name}-inputs"])
+    return draw.case(
+        how, out, options=["--arithmetic", name if name == "tf32" else f"{name}-inputs"]
+    )
 
 
 def summed_in_16_bits(draw):
@@ -163,10 +183,15 @@ def declared_sums(random):
 def three_tf32_products(random):
     draw = Draw(random, ("f32",), depths=DEPTHS[:-2])
     high_a, high_b = rounded(draw.a, "tf32", "cut"), rounded(draw.b, "tf32", "cut")
-    low_a, low_b = rounded(draw.a - high_a, "tf32", "away"), rounded(draw.b - high_b, "tf32", "away")
+    low_a, low_b = (
+        rounded(draw.a - high_a, "tf32", "away"),
+        rounded(draw.b - high_b, "tf32", "away"),
+    )
     order = np.argsort(np.tile(np.arange(draw.k) // 8, 3), kind="stable")
     a, b = np.hstack([low_a, high_a, high_a])[:, order], np.vstack([high_b, low_b, high_b])[order]
-    return draw.case("3xTF32", on_unit(a, b, draw.pick("a100", "h100"), "tf32"), verdicts=("pass", "imprecise"))
+    return draw.case(
+        "3xTF32", on_unit(a, b, draw.pick("a100", "h100"), "tf32"), verdicts=("pass", "imprecise")
+    )
 
 
 def lower(case, *ids):
@@ -201,9 +226,13 @@ def flushed_float16(random):
 def with_wrong_terms(draw):
     """Operands with a run of terms dropped or doubled, and the id that says so."""
     length = min(draw.pick(1, 1, 3, 8, 16, 32, 40), draw.k // 2)
-    first = draw.pick(0, draw.k - length, draw.k - length, draw.random.integers(draw.k // length) * length)
+    first = draw.pick(
+        0, draw.k - length, draw.k - length, draw.random.integers(draw.k // length) * length
+    )
     times = draw.pick(0, 0, 0, 2)
-    terms = np.repeat(np.arange(draw.k), [times if first <= k < first + length else 1 for k in range(draw.k)])
+    terms = np.repeat(
+        np.arange(draw.k), [times if first <= k < first + length else 1 for k in range(draw.k)]
+    )
     wanted = "k-tail" if times == 0 and first in (0, draw.k - length) else "terms"
     return f"{length} from {first} {times} times", draw.a[:, terms], draw.b[terms], wanted
 
@@ -211,7 +240,9 @@ def with_wrong_terms(draw):
 def wrong_terms(random):
     draw = Draw(random, ("f32", *NARROW), VARIED, DEPTHS[2:], (17, 33, 48))
     how, a, b, wanted = with_wrong_terms(draw)
-    return draw.case(how, draw.kernel(a, b), draw.pick(draw.name, "f32"), verdicts=("fail",), ids=(wanted,))
+    return draw.case(
+        how, draw.kernel(a, b), draw.pick(draw.name, "f32"), verdicts=("fail",), ids=(wanted,)
+    )
 
 
 def wrong_terms_in_a_tile(random):
@@ -223,12 +254,19 @@ def wrong_terms_in_a_tile(random):
 
 
 def wrong_terms_in_narrow_sums(random):
-    draw = Draw(random, NARROW, ("normal", "relu", "heavy-tailed"), (259, 768, 2049, 4096), (17, 33))
+    draw = Draw(
+        random, NARROW, ("normal", "relu", "heavy-tailed"), (259, 768, 2049, 4096), (17, 33)
+    )
     first = random.integers(1, draw.k // 32 - 1) * 32
-    a, b = np.delete(draw.a, np.s_[first : first + 32], 1), np.delete(draw.b, np.s_[first : first + 32], 0)
+    a, b = (
+        np.delete(draw.a, np.s_[first : first + 32], 1),
+        np.delete(draw.b, np.s_[first : first + 32], 0),
+    )
     out = draw.pick(draw.kernel, lambda a, b: narrow_sums(a, b, draw.name, 1, True))(a, b)
     options = draw.pick([], ["--arithmetic", f"{draw.name}-sums"])
-    return draw.case(f"32 from {first} {options}", out, verdicts=("fail",), ids=("terms",), options=options)
+    return draw.case(
+        f"32 from {first} {options}", out, verdicts=("fail",), ids=("terms",), options=options
+    )
 
 
 def slight_factors(random):
@@ -237,10 +275,21 @@ def slight_factors(random):
     size = 1e-5 if draw.name == "f32" else 2.0 ** -FORMATS[draw.name][0] * draw.pick(1, 4)
     factor = 1 + size * (draw.pick(1, -1) if draw.name != "f16" or draw.k < 1000 else 1)
     out = draw.kernel(draw.a, draw.b) * factor
-    return draw.case(f"times {factor}", out, verdicts=("fail", "imprecise"), ids=("scale", "narrow-accumulator"))
+    return draw.case(
+        f"times {factor}", out, verdicts=("fail", "imprecise"), ids=("scale", "narrow-accumulator")
+    )
 
 
-RIGHT = (right_sums, right_sums_of_many, stepwise_epilogues, printed_values, flushed_bfloat16, declared_inputs, declared_sums, three_tf32_products)
+RIGHT = (
+    right_sums,
+    right_sums_of_many,
+    stepwise_epilogues,
+    printed_values,
+    flushed_bfloat16,
+    declared_inputs,
+    declared_sums,
+    three_tf32_products,
+)
 LOWER = (narrow_inputs, narrow_accumulators, bad_stores, flushed_float16)
 FAULTY = (wrong_terms, wrong_terms_in_a_tile, wrong_terms_in_narrow_sums, slight_factors)
 FAMILIES = {family.__name__: family for family in RIGHT + LOWER + FAULTY}
@@ -269,7 +318,13 @@ def outcome(case, answer):
     if answer["verdict"] not in case.verdicts:
         return "wrong verdict"
     first = [one["id"] for one in answer["diagnoses"][:1]]
-    return "right" if not case.ids or set(first) & set(case.ids) else "misnamed" if first else "unnamed"
+    return (
+        "right"
+        if not case.ids or set(first) & set(case.ids)
+        else "misnamed"
+        if first
+        else "unnamed"
+    )
 
 
 def main(program, first, count, *names):
@@ -279,10 +334,14 @@ def main(program, first, count, *names):
             case = make(FAMILIES[name], seed)
             with tempfile.TemporaryDirectory() as folder:
                 command = [program, *arguments(case, Path(folder)), "--json"]
-                answer = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+                answer = json.loads(
+                    subprocess.run(command, capture_output=True, check=False).stdout
+                )
             outcomes[result := outcome(case, answer)] += 1
             if result != "right":
-                said = answer["diagnoses"][0]["message"] if answer["diagnoses"] else answer["message"]
+                said = (
+                    answer["diagnoses"][0]["message"] if answer["diagnoses"] else answer["message"]
+                )
                 print(f"  {result}: {name} {seed}: {case.label}\n      {answer['verdict']}: {said}")
         print(name, dict(outcomes), flush=True)
 

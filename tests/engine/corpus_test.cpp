@@ -173,7 +173,7 @@ class CorpusTest : public QObject {
       }
     }
     qInfo("%d of %d lower precisions named", named, outputs);
-    QVERIFY(named * 100 >= outputs * 95);
+    QCOMPARE(named, outputs);
   }
 
   void namesPartsThatWereRoundedApart() {

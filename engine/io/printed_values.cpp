@@ -72,7 +72,8 @@ void PrintedValues::note(const Number& number) {
   }
   int& place = number.hasExponent ? scientificPlace_ : plainPlace_;
   place = std::min(place, number.lastPlace);
-  cutsWholeNumbers_ |= number.lastPlace > 0 && number.significant > 1;
+  // 2.345e+03 is whole only because its digits end there.
+  cutsWholeNumbers_ |= number.hasExponent && number.lastPlace >= 0 && number.significant > 1;
   significant_ = std::max(significant_, number.significant);
   allWhole_ &= number.value == std::trunc(number.value);
   allZero_ &= number.value == 0;

@@ -69,6 +69,11 @@ Evidence::Evidence(const Tally& tally, const Methods& allMethods, const Progress
     leeway_ = std::max(std::abs(mean) / 32, std::sqrt(std::max(square - std::norm(mean), 0.0)) / 3);
 }
 
+bool Evidence::isBlank() const {
+  return region && std::ranges::all_of(joined(wrong, right),
+                                       [](const Sample& one) { return one.output == 0.0; });
+}
+
 /// How far an output is from a prediction, beyond rounding. At most 0 where they match.
 double Evidence::excess(const Expected& predicted, const Sample& sample) const {
   const Assessment seen = rule.assess(predicted, sample.output);
@@ -100,7 +105,8 @@ Fit Evidence::fitOf(const Predictor& predict) const {
     const auto predicted = progress.cancelled() ? std::nullopt : predict(sample);
     // With 24 bits, one of the few hundred hypotheses fits by chance once in 10⁵ outputs.
     if (predicted && excess(*predicted, sample) > (exact ? sample.assessment.tolerance : leeway_))
-      return exact && bits_ >= 24 && suspects.size() >= 3 ? Fit::Partial : Fit::None;
+      return exact && bits_ >= 24 && suspects.size() >= (region->isSolid() ? 3 : 16) ? Fit::Partial
+                                                                                     : Fit::None;
   }
   return exact ? Fit::Exact : Fit::Rough;
 }

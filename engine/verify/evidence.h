@@ -36,6 +36,8 @@ class Evidence {
   bool reproduces(const Expected& predicted, const Sample& sample) const {
     return excess(predicted, sample) <= 0;
   }
+  /// Zeros everywhere are what a kernel gives that never ran, whatever else gives them too.
+  bool isBlank() const;
   /// -log₂ of the chance that one guess reproduces all the wrong samples.
   double bits() const { return bits_; }
 

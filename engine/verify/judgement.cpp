@@ -105,7 +105,12 @@ class Judge {
   /// The allowance of 16-bit sums is so wide that much else fits it. So it applies only where no
   /// fault explains the output, and the errors are of the size that such sums give.
   Result<Account> allowNarrowSums(Account account, DType sums) const {
-    const Finding* first = account.findings.empty() ? nullptr : account.findings.data();
+    // Of explanations that fit alike, the declared one is the likeliest.
+    Findings& findings = account.findings;
+    const auto own = std::ranges::find(findings, Cause::NarrowAccumulator, &Finding::cause);
+    if (own != findings.end() && own->fit == findings[0].fit)
+      std::rotate(findings.begin(), own, own + 1);
+    const Finding* first = findings.empty() ? nullptr : findings.data();
     const bool replays = first != nullptr && first->fit <= Fit::Exact;
     // With few distinct values, every error is some factor, some terms or some other rounding.
     const bool fitsAnything =
@@ -122,7 +127,7 @@ class Judge {
       // Few elements stand out of so wide an allowance, so the first look saw such a fault better.
       if (first != nullptr && first->grade() == Grade::Fail && first->fit <= Fit::Rough &&
           (narrow.findings.empty() || narrow.findings[0].fit > Fit::Sharp))
-        narrow.findings = account.findings;
+        narrow.findings = findings;
       return narrow;
     }
     const Samples spread = spreadSamples(account.tally.rule, account.tally.output, progress_);
@@ -158,11 +163,8 @@ class Judge {
         findings[0] = precision;
         break;
       }
-      // A fault that explains everything alone is simpler than a precision and a rest.
-      const auto isReplayed = [](const Finding& one) {
-        return one.grade() == Grade::Fail && one.fit <= Fit::Exact;
-      };
-      if (std::ranges::any_of(findings, isReplayed)) {
+      // What explains everything alone is simpler than a precision and a rest.
+      if (findings.size() > 1 && findings[1].fit <= Fit::Exact) {
         findings.erase(findings.begin());
         continue;
       }

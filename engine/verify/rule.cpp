@@ -86,7 +86,8 @@ bool Rule::isExact(const Expected& expected) const {
 
 ErrorRange Rule::rangeThroughEpilogue(const Expected& expected, double low, double high) const {
   const double addend = expected.addend.real();
-  const double slack = 0x1p-23 * std::max(std::abs(low), std::abs(addend));
+  // What is not known of C must count before the product snaps to its grid.
+  const double slack = 0x1p-23 * std::max(std::abs(low), std::abs(addend)) + expected.printed;
   low -= addend + slack;
   high -= addend - slack;
   if (method_.ofProduct) undo(*method_.ofProduct, low, high);

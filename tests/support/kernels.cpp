@@ -3,11 +3,6 @@
 namespace matlens::test {
 namespace {
 
-Value toSums(DType sums, Value value) {
-  if (isDoublePrecision(sums)) return value;
-  return traits(sums).bytes == 2 ? roundTo(sums, value) : Value(std::complex<float>(value));
-}
-
 Value times(Value a, Value b) {
   return a.imag() == 0 && b.imag() == 0 ? a.real() * b.real() : a * b;
 }
@@ -20,10 +15,10 @@ Kernel summing(DType sums, size_t block, size_t lanes, bool fused) {
     for (size_t k = 0; k < factors.size(); ++k) {
       const Value term = times(factors[k].first, factors[k].second);
       Value& sum = running[k / block % lanes];
-      sum = toSums(sums, sum + (fused ? term : toSums(sums, term)));
+      sum = roundTo(sums, sum + (fused ? term : roundTo(sums, term)));
     }
     Value total;
-    for (const Value sum : running) total = toSums(sums, total + sum);
+    for (const Value sum : running) total = roundTo(sums, total + sum);
     return total;
   };
 }
@@ -31,10 +26,10 @@ Kernel summing(DType sums, size_t block, size_t lanes, bool fused) {
 Kernel pairwise(DType sums) {
   return [=](const TermFactors& factors) {
     std::vector<Value> terms;
-    for (const auto& [a, b] : factors) terms.push_back(toSums(sums, times(a, b)));
+    for (const auto& [a, b] : factors) terms.push_back(roundTo(sums, times(a, b)));
     for (size_t gap = 1; gap < terms.size(); gap *= 2) {
       for (size_t k = 0; k + gap < terms.size(); k += 2 * gap)
-        terms[k] = toSums(sums, terms[k] + terms[k + gap]);
+        terms[k] = roundTo(sums, terms[k] + terms[k + gap]);
     }
     return terms.empty() ? 0 : terms[0];
   };
@@ -79,10 +74,10 @@ void computeWith(const TestJob& job, const Kernel& kernel) {
     TermFactors factors(depth);
     for (Index k = 0; k < depth; ++k)
       factors[k] = {job.operands.a.at(row * depth + k), job.operands.b.at(firstOfB + k * columns)};
-    const Value product = toSums(sums, times(problem.alpha, kernel(std::move(factors))));
+    const Value product = roundTo(sums, times(problem.alpha, kernel(std::move(factors))));
     return problem.readsAddend()
-               ? toSums(sums, product + toSums(sums, times(problem.beta,
-                                                           job.operands.addend.at(element))))
+               ? roundTo(sums, product + roundTo(sums, times(problem.beta,
+                                                             job.operands.addend.at(element))))
                : product;
   });
 }

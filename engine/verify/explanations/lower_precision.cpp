@@ -12,12 +12,6 @@ namespace {
 
 bool isZero(const Sample& sample) { return sample.output == 0.0; }
 
-/// Zeros everywhere are what a kernel gives that never ran, whatever else gives them too.
-bool isBlank(const Evidence& evidence) {
-  return evidence.region && std::ranges::all_of(evidence.wrong, isZero) &&
-         std::ranges::all_of(evidence.right, isZero);
-}
-
 /// Whether the errors, on the whole, make the sums smaller. Chance gives a correlation of 1/√n.
 bool leansTowardZero(const Evidence& evidence) {
   const Residuals all = evidence.residuals(evidence.telling);
@@ -97,7 +91,7 @@ Findings fitLowerPrecision(const Evidence& evidence) {
 }
 
 Findings explainLowerPrecision(const Evidence& evidence) {
-  Findings found = isBlank(evidence) ? Findings() : fitLowerPrecision(evidence);
+  Findings found = evidence.isBlank() ? Findings() : fitLowerPrecision(evidence);
   if (found.empty() || evidence.region) return found;
   const Samples all = distinct(joined(evidence.suspects, evidence.telling));
   const Rule lower = evidence.rule.with(*found[0].method);
@@ -113,7 +107,7 @@ Findings explainLowerPrecision(const Evidence& evidence) {
 }
 
 Findings explainVanishedInputs(const Evidence& evidence) {
-  Findings found = isBlank(evidence) ? fitLowerPrecision(evidence) : Findings();
+  Findings found = evidence.isBlank() ? fitLowerPrecision(evidence) : Findings();
   // Any format is too narrow for some tiny data, but only a flush is likely to go unnoticed.
   std::erase_if(found, [](const Finding& one) {
     return !one.method->store.flushes &&

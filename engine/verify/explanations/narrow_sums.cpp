@@ -165,8 +165,8 @@ class Simulator {
       const double gap = std::isinf(error.real()) && error.real() == sample.output.real()
                              ? 0
                              : sizeOf(own.range.centre - error) - own.range.radius;
-      const double noise =
-          std::min(own.tolerance, own.range.radius / 4) + 0x1p-22 * sizeOf(sample.expected.value);
+      const double noise = std::min(own.tolerance / 4, own.range.radius / 4) +
+                           0x1p-22 * sizeOf(sample.expected.value);
       count.first += gap <= std::max(noise, own.range.gap() / 4) ? 0 : 1;
       count.second += gap <= noise ? 0 : 1;
       if (count.first > std::min(allowed, 2 + i / 4)) return {samples_.size() + 1, 0};
@@ -230,6 +230,8 @@ bool resemble(const Evidence& evidence, const Rule& narrow) {
   // Each rounding adds a twelfth of a step, squared. Where sums lose an eighth of the value itself,
   // any wrong output is of that size.
   const auto parts = static_cast<double>(std::min(narrow.oracle().termCount(), mostParts));
+  // Far less than one rounding comes from some wider format.
+  if (steps < 1.0 / 200) return false;
   return steps <= parts / 12 ||
          (errors <= values / 64 && noWorseThanNarrowSums(narrow, spread, progress) &&
           followPartialSums(narrow, evidence.telling, progress));
@@ -276,8 +278,8 @@ Findings explainSumsIn(const Evidence& evidence, DType type) {
   if (!sharp && !evidence.region) return {};
   // With few samples, one of so many orders fits by chance, so only the simplest are believed.
   const double bits = evidence.bits() + static_cast<double>(evidence.suspects.size());
-  if (sharp ||
-      (least.second <= allowed && (best - all.data() < 4 || bits > std::log2(all.size()) + 4))) {
+  if (sharp || (4 * least.second <= allowed &&
+                (best - all.data() < 4 || bits > std::log2(all.size()) + 4))) {
     finding.fit = sharp ? Fit::Sharp : Fit::Exact;
     finding.message = describe(*best, terms, name);
   } else {
@@ -308,7 +310,8 @@ bool noWorseThanNarrowSums(const Rule& narrow, const Samples& samples, const Pro
 
 Findings explainNarrowSums(const Evidence& evidence) {
   const Rule& rule = evidence.rule;
-  if (rule.oracle().termCount() < 2 || rule.oracle().termCount() > mostTerms) return {};
+  if (evidence.isBlank() || rule.oracle().termCount() < 2 || rule.oracle().termCount() > mostTerms)
+    return {};
   for (const DType type : {DType::BF16, DType::F16}) {
     const Rounding rounding = Rounding::to(type);
     const bool inValues =

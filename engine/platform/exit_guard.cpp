@@ -78,4 +78,17 @@ ExitGuard::~ExitGuard() { guarding = false; }
 
 void ExitGuard::letThisThreadExit() { mayExit = true; }
 
+void ExitGuard::watch(const std::function<void()>& work) {
+  // `exit` destroys its own thread's objects before all others.
+  thread_local struct Alarm {
+    ~Alarm() {
+      if (armed) onExit();
+    }
+    bool armed = false;
+  } alarm;
+  alarm.armed = true;
+  work();
+  alarm.armed = false;
+}
+
 }  // namespace matlens

@@ -21,6 +21,10 @@ class ExitGuard {
   /// Otherwise a call of `exit` is taken to be that of OpenMP's runtime, which has no other way to
   /// say that it was refused a thread.
   static void letThisThreadExit();
+
+  /// Runs work on a thread beside the window's. If it calls `exit`, the program ends before the
+  /// static objects that the window still uses are destroyed.
+  static void watch(const std::function<void()>& work);
 };
 
 }  // namespace matlens

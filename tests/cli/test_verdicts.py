@@ -122,7 +122,8 @@ class VerdictsTest(ProgramTest):
         a, b = np.full((2, 9001), rounded(0.1, "f16")), np.full((9001, 2), rounded(0.3, "f16"))
         answer = self.judge(a, b, a[:, 1:] @ b[1:], types=("f16", "f16", "f32"))
         self.assert_verdict(answer, "pass")
-        self.assertIn("5 average terms", answer["blind_spots"][0])
+        # The tolerance is K·2⁻²⁴ + 16·√K·2⁻²⁴ of the sum, which is 5.7 of its 9,001 terms.
+        self.assertIn("6 average terms", answer["blind_spots"][0])
 
     def test_tensor_cores_on_long_sums(self):
         a, b = self.pair(5, 12000, 6, "f16", self.random.random)

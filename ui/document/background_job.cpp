@@ -1,5 +1,6 @@
 #include "ui/document/background_job.h"
 
+#include "engine/platform/exit_guard.h"
 #include "ui/base/strings.h"
 
 namespace matlens {
@@ -25,7 +26,7 @@ void BackgroundJob::launch(std::function<Result<Handover>(Progress&)> work) {
   worker_ = std::jthread([this, task = std::move(task), previous = std::move(worker_)]() mutable {
     // A new piece waits until a cancelled one has stopped and freed its memory.
     if (previous.joinable()) previous.join();
-    std::exchange(task, {})();
+    ExitGuard::watch([&] { std::exchange(task, {})(); });
     emit workerEnded({});
   });
   poll_.start();

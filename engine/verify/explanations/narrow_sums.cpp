@@ -35,6 +35,7 @@ struct Summation {
   Across across = Across::InPlace;
   Index block = 0;  ///< The length of each group. With 0, they are interleaved instead.
   Index lanes = 1;
+  Index totals = 1;  ///< The groups go to this many totals in turn, which are added last.
   bool reversed = false;
   bool inOut = false;  ///< The total is Out: it starts as beta·C, and each part is scaled.
 };
@@ -72,9 +73,13 @@ std::vector<Summation> summations(Index terms, bool scaled) {
     for (const auto within : {Fused, Plain}) {
       for (const auto across : {InPlace, RoundedApart}) {
         all.push_back({within, across, size});
-        if (size <= 64) all.push_back({.within = within, .across = across, .lanes = size});
+        for (const Index lanes : {size, size * 3 / 2}) {
+          if (lanes <= 64) all.push_back({.within = within, .across = across, .lanes = lanes});
+        }
       }
     }
+    // Warps that take turns at the steps of tensor cores.
+    for (const Index warps : {2, 4, 8}) all.push_back({.block = size, .totals = warps});
   }
   return all;
 }
@@ -107,11 +112,15 @@ double simulate(const Summation& how, const Precision& narrow, const RealSum& su
     }
     groups.resize(1);
   }
-  double total = how.inOut ? addend : 0;
-  for (double part : groups) {
-    part *= how.inOut ? alpha : 1;
-    total += how.across == InPlace ? part : narrow.round(part);
-    if (how.across != RoundedApart) total = narrow.round(total);
+  double total = 0;
+  for (size_t first = 0; first < static_cast<size_t>(how.totals); ++first) {
+    double own = how.inOut ? addend : 0;
+    for (size_t group = first; group < groups.size(); group += how.totals) {
+      const double part = groups[group] * (how.inOut ? alpha : 1);
+      own += how.across == InPlace ? part : narrow.round(part);
+      if (how.across != RoundedApart) own = narrow.round(own);
+    }
+    total = first == 0 ? own : narrow.round(total + own);
   }
   return how.inOut ? total - addend - alpha * sum.prefixes.back()
                    : alpha * (total - sum.prefixes.back());
@@ -119,7 +128,8 @@ double simulate(const Summation& how, const Precision& narrow, const RealSum& su
 
 std::string describe(const Summation& how, Index terms, std::string_view type) {
   const Index parts = how.block > 0 ? ceilDiv(terms, how.block) : 0;
-  if (how.within != Wide || how.across == Pairwise || (parts > mostParts && how.across == InPlace))
+  if (how.within != Wide || how.across == Pairwise || how.totals > 1 ||
+      (parts > mostParts && how.across == InPlace))
     return fmt::format("The output matches sums kept in {}.", type);
   return fmt::format(
       "The output matches sums made in {} parts{}, each {} {}.", parts,

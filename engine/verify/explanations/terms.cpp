@@ -124,11 +124,16 @@ class RunSearch {
     std::array<double, 2> misfits{HUGE_VAL, HUGE_VAL};
   };
 
+  /// One over a run's share of the chance that is allowed. Each kind of run has an equal share, and
+  /// within a kind, each octave of lengths.
   double choices(const Run& run) const {
     const auto length = static_cast<std::uint64_t>(run.end - run.first);
-    const bool simple = run.first == 0 || run.end == groups_ ||
-                        (std::has_single_bit(length) && run.first % length == 0);
-    return static_cast<double>(groups_) * static_cast<double>(simple ? 8 : groups_);
+    const auto all = static_cast<double>(groups_), own = static_cast<double>(length);
+    const double alike = run.first == 0 || run.end == groups_                     ? 2 * own
+                         : std::has_single_bit(length) && run.first % length == 0 ? all / own
+                                                                                  : all * own;
+    // Three kinds, and two signs.
+    return 6 * std::log2(2 * all) * alike;
   }
 
   Column sumOf(const Run& run) const {
@@ -236,11 +241,16 @@ class RunSearch {
 bool standsOutOfNoise(const Residuals& before, const Residuals& after, double hypotheses) {
   const Column terms = perpendicular(before.minus(after.centres()).centres(), before.product());
   const Column errors = perpendicular(before.centres(), before.product());
-  double squares = 0;
-  for (size_t i = 0; i < terms.size(); ++i) squares += std::norm(terms[i] * errors[i]);
-  const double shared = dot(terms, errors);
-  return std::abs(shared / dot(terms, terms) - 1) < 0.3 &&
-         shared * shared / squares / 2 > bitsNeeded(hypotheses) * std::numbers::ln2;
+  // Agreements are scaled to a like size, or a few large terms would be all that counts.
+  double agreement = 0, squares = 0;
+  for (size_t i = 0; i < terms.size(); ++i) {
+    const double own =
+        terms[i] == 0 ? 0 : terms[i] * errors[i] / (terms[i] * terms[i] + errors[i] * errors[i]);
+    agreement += own;
+    squares += own * own;
+  }
+  return std::abs(dot(terms, errors) / dot(terms, terms) - 1) < 0.3 && agreement > 0 &&
+         agreement * agreement / squares / 2 > bitsNeeded(hypotheses) * std::numbers::ln2;
 }
 
 using Ranges = std::vector<std::pair<Index, Index>>;

@@ -76,7 +76,6 @@ void PrintedValues::note(const Number& number) {
   cutsWholeNumbers_ |= number.hasExponent && number.lastPlace >= 0 && number.significant > 1;
   significant_ = std::max(significant_, number.significant);
   allWhole_ &= number.value == std::trunc(number.value);
-  allZero_ &= number.value == 0;
   // Could a float have been printed like this? 0.1 and 0.100000001 could, 0.100000000 could not.
   const double distance = std::abs(number.value - static_cast<float>(number.value));
   allBinary_ &= distance == 0;
@@ -133,8 +132,8 @@ PrintedRounding PrintedValues::rounding(Notation notation) const {
   const int finest = std::min(plainPlace_, scientificPlace_);
   const bool typed = (notation == Notation::Unknown || allBinary_) && size() <= mostTypedValues &&
                      significant_ <= mostTypedDigits && finest >= -mostTypedDigits;
-  // Printed decimals that are all zeros, 0.0000, are how PyTorch shows values too small to see.
-  const bool whole = allWhole_ && !(allZero_ && finest < -1);
+  // Decimals that are all zeros, as in 1.0000 and 0.0000, may hide digits too small to see.
+  const bool whole = allWhole_ && plainPlace_ >= -1;
   if (typed || notation == Notation::Exact || (whole && !cutsWholeNumbers_)) return {};
   // A format of significant digits has no last decimal place, and prints only 0 as 0.
   double step = whole || zeroHasExponent_ ? 0 : powerOfTen(finest);

@@ -45,7 +45,6 @@ class PrintedValues {
   bool zeroHasExponent_ = false;
   bool cutsWholeNumbers_ = false;  ///< As 1.23e+06 does. 1e9 is taken at its word.
   bool allWhole_ = true;
-  bool allZero_ = true;
   bool allBinary_ = true;  ///< Like 0.5 and 1.25, which rounded values seldom all are.
   bool fitsFloat_ = true;
 };

@@ -40,6 +40,8 @@ class Evidence {
   bool isBlank() const;
   /// -log₂ of the chance that one guess reproduces all the wrong samples.
   double bits() const { return bits_; }
+  /// Whether the wrong samples are barely so, and any push in their direction would mend them.
+  bool isMarginal() const { return bits_ < 2 * static_cast<double>(suspects.size()); }
 
   Residuals residuals(const Samples& samples, bool coarse = false) const {
     return {samples, isComplex(rule.oracle().dtype), coarse};

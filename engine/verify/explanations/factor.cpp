@@ -144,9 +144,10 @@ Findings explainFactor(const Evidence& evidence) {
   const Basis whole = [](const Sample& sample) { return sample.expected.value; };
   // Errors in the last place overstate a factor, so there the ranges of right elements count too.
   const Residuals ranges = evidence.residuals(evidence.telling);
-  const bool coarse = evidence.bits() < 2 * static_cast<double>(evidence.suspects.size());
-  Findings found =
-      coarse ? tryFactor(evidence, ranges.multipleOf(ranges.product()), productOf) : Findings();
+
+  Findings found = evidence.isMarginal()
+                       ? tryFactor(evidence, ranges.multipleOf(ranges.product()), productOf)
+                       : Findings();
   for (const Basis& basis : {Basis(productOf), whole}) {
     if (found.empty()) found = tryFactor(evidence, fitErrorsTo(evidence.suspects, basis), basis);
   }

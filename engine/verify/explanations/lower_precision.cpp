@@ -64,7 +64,8 @@ Findings fitLowerPrecision(const Evidence& evidence) {
           ? forFitting(rule, evidence.wrong, joined(evidence.right, distinct(evidence.telling, 16)))
           : forFitting(rule, evidence.suspects, evidence.telling);
   // Where zeros stand for any value, as in a tile that was left out, some are bound to be tiny.
-  const bool wholly = std::ranges::all_of(evidence.wrong, isZero);
+  // Slight errors, too, prove little unless the right elements stay right.
+  const bool wholly = std::ranges::all_of(evidence.wrong, isZero) || evidence.isMarginal();
   std::vector<MethodFit> fits = fitMethods(rule, methods, samples, evidence.progress, wholly);
   std::erase_if(fits, [&](const MethodFit& fit) { return !inputsMatter(evidence, samples, fit); });
   const auto best = bestFit(rule, samples, fits);

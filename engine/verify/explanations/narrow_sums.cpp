@@ -203,7 +203,15 @@ bool followPartialSums(const Rule& narrow, const Samples& samples, const Progres
     }
     return logs + static_cast<double>(samples.size()) * std::log(squares) / 2;
   };
-  return unlikelihood([&](size_t i) { return sums[i].noise; }) <
+  // In a random order, the partial sums' mean square is a third of the total's, plus about half of
+  // S²/K.
+  const auto inAnyOrder = [&](size_t i) {
+    const Expected& sum = samples[i].expected;
+    const double total = 2 * std::abs(sum.oneSided) - sum.magnitude;
+    return std::sqrt(total * total / 3 + sum.magnitude * sum.magnitude /
+                                             static_cast<double>(2 * narrow.oracle().termCount()));
+  };
+  return std::min(unlikelihood([&](size_t i) { return sums[i].noise; }), unlikelihood(inAnyOrder)) <
          unlikelihood([&](size_t i) { return samples[i].expected.magnitude; });
 }
 
@@ -288,7 +296,7 @@ Findings explainSumsIn(const Evidence& evidence, DType type) {
   if (!sharp && !evidence.region) return {};
   // With few samples, one of so many orders fits by chance, so only the simplest are believed.
   const double bits = evidence.bits() + static_cast<double>(evidence.suspects.size());
-  if (sharp || (4 * least.second <= allowed &&
+  if (sharp || ((evidence.isMarginal() ? least.second == 0 : 4 * least.second <= allowed) &&
                 (best - all.data() < 4 || bits > std::log2(all.size()) + 4))) {
     finding.fit = sharp ? Fit::Sharp : Fit::Exact;
     finding.message = describe(*best, terms, name);

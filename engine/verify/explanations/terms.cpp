@@ -357,8 +357,9 @@ Findings explainTerms(const Evidence& evidence) {
   const Samples all = distinct(joined(evidence.suspects, evidence.telling));
   Findings found = findRuns(evidence, distinct(evidence.suspects, 33), false);
   if (!found.empty() && found[0].fit == Fit::Sharp) return found;
+  if (evidence.isMarginal()) found = {};
   Findings overall = findRuns(evidence, all, true);
-  return found.empty() || (!overall.empty() && overall[0].fit < found[0].fit) ? overall : found;
+  return found.empty() || (!overall.empty() && overall[0].fit <= found[0].fit) ? overall : found;
 }
 
 }  // namespace matlens

@@ -223,7 +223,9 @@ class RunSearch {
     const auto nudge = [&](Index first, Index end) {
       return offer({best.first + first, best.end + end, best.weight});
     };
-    while (nudge(-1, 0) || nudge(1, 0) || nudge(0, -1) || nudge(0, 1)) continue;
+    for (Index step = 32; step > 0; step /= 2) {
+      while (nudge(-step, 0) || nudge(step, 0) || nudge(0, -step) || nudge(0, step)) continue;
+    }
     return best;
   }
 

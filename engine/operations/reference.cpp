@@ -70,7 +70,8 @@ void Reference::readFactors(const Tile& tile, TermRange terms, const Progress& p
   const Index width = tile.columns * parts;
   // Both matrices stay in the first cache.
   const Index chunk = (tile.rows * tile.columns == 1 ? 1024 : tileSize) / parts / parts;
-  thread_local Factors factors;
+  thread_local Factors scratch;
+  Factors& factors = scratch;
   for (Index done = 0; done < terms.count && !progress.cancelled(); done += chunk) {
     const TermRange some{terms.first + done * terms.step, std::min(chunk, terms.count - done),
                          terms.step};

@@ -41,7 +41,9 @@ struct Rounding {
            (mode == Mode::Up && value < 0);
   }
 
-  double smallestNormal() const { return std::ldexp(1.0, precision.minExponent); }
+  double smallestNormal() const {
+    return std::bit_cast<double>(static_cast<std::uint64_t>(precision.minExponent + 1023) << 52);
+  }
   bool operator==(const Rounding& other) const {
     return name == other.name && mode == other.mode && flushes == other.flushes;
   }

@@ -69,7 +69,8 @@ std::vector<Summation> summations(Index terms, bool scaled) {
       if (scaled) all.push_back({.across = across, .block = length, .inOut = true});
     }
   }
-  for (Index size = 2; size <= std::min<Index>(terms / 2, 256); size *= 2) {
+  // Each of these takes a pass over the terms, and no such sum of more is of any use.
+  for (Index size = 2; size <= std::min<Index>(terms / 2, 256) && terms <= 1 << 16; size *= 2) {
     for (const auto within : {Fused, Plain}) {
       for (const auto across : {InPlace, RoundedApart}) {
         all.push_back({within, across, size});
@@ -261,7 +262,7 @@ Findings explainSumsIn(const Evidence& evidence, DType type) {
   Samples samples =
       distinct(joined(joined(distinct(evidence.suspects, 32), distinct(evidence.right, 16)),
                       evidence.telling),
-               64);
+               std::clamp<Index>(2 * mostTerms / terms, 2, 64));
   if (samples.empty() && evidence.region) samples = {evidence.wrong[0]};
   Simulator simulator(evidence, samples, type);
   const std::vector<Summation> all = summations(terms, !rule.oracle().epilogue.isIdentity());

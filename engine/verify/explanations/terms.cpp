@@ -292,10 +292,14 @@ std::string describeRuns(const Ranges& dropped, const Ranges& repeated, Index de
 Findings findRuns(const Evidence& evidence, const Samples& samples, bool balanced) {
   const Rule& rule = evidence.rule;
   const Index depth = rule.oracle().depth;
-  // Within the allowance, it takes several errors as large as a term that counts.
-  const auto large = std::ranges::count_if(
-      samples, [&](const Sample& one) { return one.assessment.range.gap() > grainOf(rule, one); });
-  if (samples.empty() || (!evidence.region && large < 4)) return {};
+  // Within the allowance, many errors must be as large as a term that counts.
+  const Samples& typical = balanced ? evidence.telling : samples;
+  const auto exceeding = [&](double grains) {
+    return std::ranges::count_if(typical, [&](const Sample& one) {
+      return one.assessment.range.gap() > grains * grainOf(rule, one);
+    });
+  };
+  if (samples.empty() || (!evidence.region && 4 * exceeding(1) <= exceeding(0))) return {};
   const Residuals before = evidence.residuals(samples, !balanced && evidence.region);
   RunSearch search(evidence, samples, before);
   search.run(evidence.progress);
@@ -344,8 +348,12 @@ Findings findRuns(const Evidence& evidence, const Samples& samples, bool balance
     if (fit == Fit::None && inNoise) fit = Fit::Rough;
     sharp &= noisy || fit != Fit::Rough;
   }
-  Findings found = replayed(evidence, fit, atEnd ? Cause::KTail : Cause::Terms,
-                            describeRuns(dropped, repeated, depth, atEnd));
+  Findings found =
+      replayed(evidence, fit, atEnd ? Cause::KTail : Cause::Terms,
+               describeRuns(dropped, repeated, depth, atEnd) +
+                   (sharp || !evidence.isMarginal() || evidence.suspects.size() < 4
+                        ? ""
+                        : " The errors are so slight that a few more or fewer terms fit too."));
   if (sharp && !found.empty()) found[0].fit = Fit::Sharp;
   return found;
 }

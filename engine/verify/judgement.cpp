@@ -154,7 +154,9 @@ class Judge {
           precision.message = describeMatch(tally.rule.method());
         }
       }
-      if (4 * tally.verdict.beyond > account.tally.verdict.beyond) {
+      // What was found within the allowance has beaten chance, and so is not given up.
+      if (account.tally.verdict.beyond > 0 &&
+          4 * tally.verdict.beyond > account.tally.verdict.beyond) {
         findings.erase(findings.begin());
         continue;
       }

@@ -203,12 +203,13 @@ void ResultsPanel::showVerdict(const std::vector<Run>& runs) {
   if (!run.verdict) return status_->setText(tr("Not verified."));
   const Verdict& verdict = *run.verdict;
   const QString said = qt(run.title + ": " + describeVerdict(verdict));
-  status_->setText(verdict.grade == Grade::Pass ? said : QString());
-  if (verdict.grade != Grade::Pass) {
-    showError(said);
-  } else if (!verdict.blindSpots.empty()) {
-    showNotice(qt(verdict.blindSpots).join(' '));
-  }
+  // The line beside the heading holds about this much in the smallest window. The banner wraps.
+  const bool brief = verdict.grade == Grade::Pass && said.size() <= 100;
+  status_->setText(brief ? said : QString());
+  if (verdict.grade != Grade::Pass) return showError(said);
+  QStringList notes = qt(verdict.blindSpots);
+  if (!brief) notes.prepend(said);
+  if (!notes.isEmpty()) showNotice(notes.join(' '));
 }
 
 }  // namespace matlens

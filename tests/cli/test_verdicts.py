@@ -37,6 +37,11 @@ class VerdictsTest(ProgramTest):
     def test_right_outputs(self):
         self.judges_all(verdict_corpus.RIGHT)
 
+    def test_one_element_is_not_taken_for_a_lost_term(self):
+        case = verdict_corpus.make(verdict_corpus.three_tf32_products, 10249)
+        self.assertIn("1x4096x1", case.label)
+        self.assertEqual(self.answer(case)["verdict"], "imprecise")
+
     def test_lower_precisions(self):
         self.judges_all(verdict_corpus.LOWER)
 

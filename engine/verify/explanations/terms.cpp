@@ -344,7 +344,12 @@ Findings findRuns(const Evidence& evidence, const Samples& samples, bool balance
     const bool likely = atEnd ? !(shrinking < -0.5) || search.rest().unbiased().energy() < 1e-4
                               : search.runCount() == 1 && shrinking > 1 &&
                                     evidence.bits() > std::log2(search.hypotheses()) + 8;
-    if (!sharp && !likely) fit = Fit::None;
+    // Some cut fits one or two elements by chance, unless each term is far above the tolerance.
+    const Sample& worst = evidence.wrong[0];
+    const bool resolved = evidence.suspects.size() >= 3 ||
+                          sizeOf(rule.reference().epilogue().alpha) * worst.expected.magnitude >=
+                              64 * static_cast<double>(depth) * worst.assessment.tolerance;
+    if (!sharp && !(likely && resolved)) fit = Fit::None;
     if (fit == Fit::None && inNoise) fit = Fit::Rough;
     sharp &= noisy || fit != Fit::Rough;
   }

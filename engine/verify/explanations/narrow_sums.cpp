@@ -70,7 +70,7 @@ std::vector<Summation> summations(Index terms, bool scaled) {
     }
   }
   // Each of these takes a pass over the terms, and no such sum of more is of any use.
-  for (Index size = 2; size <= std::min<Index>(terms / 2, 256) && terms <= 1 << 16; size *= 2) {
+  for (Index size = 2; size <= std::min<Index>(terms - 1, 256) && terms <= 1 << 16; size *= 2) {
     for (const auto within : {Fused, Plain}) {
       for (const auto across : {InPlace, RoundedApart}) {
         all.push_back({within, across, size});

@@ -51,7 +51,8 @@ Value Tensor::at(Index index) const {
 }
 
 void Tensor::read(Index first, Index stride, Index count, double* parts) const {
-  MATLENS_ASSERT(count == 0 || (first >= 0 && stride >= 0 && first + (count - 1) * stride < size_));
+  const Index last = first + (count - 1) * stride;
+  MATLENS_ASSERT(count == 0 || (std::min(first, last) >= 0 && std::max(first, last) < size_));
   const DTypeTraits& type = traits(dtype_);
   if (isContiguous()) return type.decode(data() + first * type.bytes, stride, count, parts);
   while (count > 0) {
